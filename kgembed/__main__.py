@@ -1,0 +1,3 @@
+from kgembed.cli import main
+
+main()

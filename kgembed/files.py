@@ -1,0 +1,115 @@
+"""Reading files that may be compressed, and writing files that are never seen half-written."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from filelock import FileLock, Timeout
+
+from kgembed.errors import KgembedError
+from kgembed.progress import note
+
+StrPath = str | os.PathLike[str]
+Readable = Path | zipfile.Path
+
+MAX_TEXT_BYTES = 2 << 30
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def plain_name(path: Readable) -> str:
+    """The file's name in lower case, without a compression suffix."""
+    name = Path(path.name.lower())
+    return name.stem if name.suffix in _DECOMPRESSORS else name.name
+
+
+@contextmanager
+def reading(path: Readable) -> Iterator[None]:
+    """Report a missing, unreadable or damaged file as the user's problem."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise KgembedError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+        raise KgembedError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+@contextmanager
+def open_binary(path: Readable) -> Iterator[IO[bytes]]:
+    with reading(path), path.open("rb") as stream:
+        decompress = _DECOMPRESSORS.get(Path(path.name).suffix.lower())
+        yield decompress(stream) if decompress else stream
+
+
+@contextmanager
+def open_text(path: Readable) -> Iterator[IO[str]]:
+    with open_binary(path) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig")
+
+
+def read_text(path: Readable) -> str:
+    """The whole file, with every kind of line end turned into a newline."""
+    pieces: list[str] = []
+    piece_size = 1 << 24
+    with open_text(path) as stream:
+        while piece := stream.read(piece_size):
+            if "\0" in piece:
+                raise KgembedError(f"{path} is not UTF-8 text; save it as UTF-8")
+            if len(pieces) * piece_size >= MAX_TEXT_BYTES:
+                raise KgembedError(f"{path} holds over {MAX_TEXT_BYTES >> 30} GB of text, which is the limit")
+            pieces.append(piece)
+    return "".join(pieces)
+
+
+def zip_members(path: Path) -> list[zipfile.Path]:
+    with reading(path):
+        archive = zipfile.ZipFile(path)
+    names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
+    return [zipfile.Path(archive, name) for name in sorted(names)]
+
+
+@contextmanager
+def replacing(path: StrPath, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """Write a file that takes the place of `path` only once it is whole."""
+    target = Path(path)
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        if target.exists() and not target.is_file():  # a pipe or /dev/stdout cannot be replaced
+            with target.open("wb") as device:
+                yield device
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise KgembedError(f"cannot write {target}: {error.strerror or error}") from error
+
+
+@contextmanager
+def locked(path: Path, waiting_for: str) -> Iterator[None]:
+    """Hold a lock between processes. The system frees it if its holder dies."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path, is_singleton=True)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        note(f"Waiting for {waiting_for}")
+        held = lock.acquire()
+    with held:
+        yield

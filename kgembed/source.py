@@ -1,0 +1,81 @@
+"""What a loader returns: tables of nodes and edges, ready for the database."""
+
+import gc
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from kgembed.errors import KgembedError, check_choice
+from kgembed.progress import progress
+from kgembed.provenance import SourceKind, checksum_of
+
+Columns = dict[str, list[Any]]
+
+
+def columns(names: str, rows: Iterable[Sequence[Any]]) -> Columns:
+    """A table from its space-separated column names and its rows. No rows give no columns."""
+    transposed = list(zip(*rows, strict=True))
+    return dict(zip(names.split(), map(list, transposed), strict=True)) if transposed else {}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A source's tables. Those that it has no use for stay empty; None in a cell means no property.
+
+    synsets       id, name, pos, definition, examples, ili
+    lemmas        word, lang, name, key, number, count, forms, synset (an id, in the base wordnet for a translation)
+    synset_links  head, relation, tail, as rows of `synsets`
+    lemma_links   head, relation, tail, as rows of `lemmas`
+    associations  cue, response, lang, count, strength, r1, r2, r3
+    triples       head, relation, tail, weight, split
+    """
+
+    kind: SourceKind
+    default_name: str | None = None
+    version: str = ""
+    licence: str = ""
+    synsets: Columns = field(default_factory=dict)
+    lemmas: Columns = field(default_factory=dict)
+    synset_links: Columns = field(default_factory=dict)
+    lemma_links: Columns = field(default_factory=dict)
+    associations: Columns = field(default_factory=dict)
+    triples: Columns = field(default_factory=dict)
+    report: dict[str, int] = field(default_factory=dict)
+
+    def checksum(self) -> str:
+        """Of the content, so that the same data in another file or layout is the same source."""
+        tables = (self.synsets, self.lemmas, self.synset_links, self.lemma_links)
+        return checksum_of([*tables, self.associations, self.triples])
+
+    def words(self) -> list[tuple[str, str]]:
+        """The name and language of each word, sorted."""
+        ends = ((self.lemmas, "word"), (self.associations, "cue"), (self.associations, "response"))
+        return sorted({word for table, end in ends if table for word in zip(table[end], table["lang"], strict=True)})
+
+
+def read_source(loader: str, path: Path | None, options: Mapping[str, Any] | None = None) -> Source:
+    """Call the function that a package has registered under this name in the group `kgembed.loaders`."""
+    registered = entry_points(group="kgembed.loaders")
+    check_choice("loader", loader, sorted(registered.names))
+    load: Callable[..., Source] = registered[loader].load()
+    given = {name: value for name, value in (options or {}).items() if value is not None}
+    if unknown := set(given) - set(inspect.signature(load).parameters):
+        raise KgembedError(f"the {loader} loader takes no --{min(unknown)}")
+    with progress(f"Reading {path.name if path else loader}"), _collector_paused():
+        return load(path, **given)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loaders make millions of small objects and no cycles; collecting meanwhile doubles their time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,70 @@
+"""How words are spelled as keys, and which keys a typed word may mean."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from kgembed.errors import KgembedError
+
+PARTS_OF_SPEECH = "nvar"
+_POS_NAMES = {"noun": "n", "verb": "v", "adjective": "a", "adj": "a", "s": "a", "adverb": "r", "adv": "r"}
+
+# WordNet's rules of detachment. NLTK has them too, but takes longer to import than `neighbours` may run.
+ENDINGS = {
+    "n": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
+    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
+    "a": "er: est: er:e est:e",
+}
+_RULES = [(pos, *rule.split(":")) for pos, rules in ENDINGS.items() for rule in rules.split()]
+
+
+def normalise(word: str) -> str:
+    """The name of the word's node: NFC, lower case, spaces for underscores."""
+    folded = unicodedata.normalize("NFC", word.lower()).strip()
+    return folded.replace("_", " ").strip() or folded
+
+
+def language_tag(language: str) -> str:
+    """The short tag of a language: `da` for `dan`."""
+    if len(language) == 2 and language.isalpha():
+        return language.lower()
+    import langcodes
+
+    if not langcodes.tag_is_valid(language):
+        raise KgembedError(f"{language!r} is not a language code; use one such as en or da")
+    return langcodes.standardize_tag(language)
+
+
+def part_of_speech(name: str) -> str:
+    """One of n, v, a and r. Adjective satellites count as adjectives."""
+    letter = _POS_NAMES.get(name.lower(), name.lower())
+    if letter not in tuple(PARTS_OF_SPEECH):
+        raise KgembedError(f"unknown part of speech {name!r}; choose from n, v, a, r")
+    return letter
+
+
+def word_key(name: str, lang: str, langs: Sequence[str]) -> str:
+    """A word's key in a graph or model of these languages: `gift`, or `gift@da` among several."""
+    return f"{name}@{lang}" if len(langs) > 1 else name
+
+
+def split_key(key: str, langs: Sequence[str]) -> tuple[str, str]:
+    """The name and language in a word's key."""
+    name, _, lang = key.rpartition("@")
+    return (name, lang) if len(langs) > 1 and lang in langs else (key, langs[0])
+
+
+def readings(name: str, lang: str = "en", irregular_bases: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
+    """The words that a name may stand for, likeliest first, each with the part of speech it must have, if any."""
+    yield name, ""
+    if lang != "en":
+        return
+    yield from ((base, "") for base in irregular_bases)
+    for pos, ending, replacement in _RULES:
+        if name.endswith(ending) and len(name) > len(ending):
+            yield name.removesuffix(ending) + replacement, pos
+
+
+def pos_letters(parts: Sequence[str] | None) -> list[str] | None:
+    """The values of `Synset.pos` that these parts of speech cover, or None for all."""
+    letters = [part_of_speech(name) for name in parts or ()]
+    return [*letters, *"s" * ("a" in letters)] or None
