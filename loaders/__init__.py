@@ -1,0 +1,1 @@
+"""One module per source: a file in, a `kgembed.source.Source` out."""
