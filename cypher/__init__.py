@@ -1,0 +1,1 @@
+"""Every query that kgembed runs, one `.cypher` file each."""

@@ -1,0 +1,3 @@
+UNWIND $name AS name
+CREATE (e:Entity {source: $source, name: name})
+RETURN collect(id(e)) AS node

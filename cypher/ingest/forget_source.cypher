@@ -1,0 +1,1 @@
+MATCH (source:KgembedSource {name: $name}) DELETE source

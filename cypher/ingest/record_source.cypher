@@ -1,0 +1,1 @@
+MERGE (source:KgembedSource {name: $name}) SET source += $properties

@@ -1,0 +1,1 @@
+MATCH (source:KgembedSource) RETURN properties(source) AS source ORDER BY source.name

@@ -1,0 +1,4 @@
+UNWIND range(0, size($head) - 1) AS i
+MATCH (head) WHERE id(head) = $head[i]
+MATCH (tail) WHERE id(tail) = $tail[i]
+CREATE (head)-[:$($relation[i]) {weight: $weight[i], split: $split[i]}]->(tail)

@@ -1,0 +1,1 @@
+MATCH (model:KgembedModel {name: $name}) DELETE model

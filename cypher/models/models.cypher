@@ -1,0 +1,1 @@
+MATCH (model:KgembedModel) RETURN properties(model) AS model ORDER BY model.written, model.name

@@ -1,0 +1,1 @@
+RETURN EXISTS { MATCH (n:{{label}}) WHERE n[$model] IS NOT NULL } AS taken

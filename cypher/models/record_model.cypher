@@ -1,0 +1,1 @@
+MERGE (model:KgembedModel {name: $name}) SET model += $properties, model.written = timestamp()

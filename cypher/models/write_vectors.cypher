@@ -1,0 +1,3 @@
+UNWIND range(0, size($node) - 1) AS i
+MATCH (n:{{label}}) WHERE id(n) = $node[i]
+CALL db.create.setNodeVectorProperty(n, $model, $vectors[i])

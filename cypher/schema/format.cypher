@@ -1,0 +1,1 @@
+MATCH (store:KgembedStore) RETURN store.format AS format
