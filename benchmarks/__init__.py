@@ -1,0 +1,1 @@
+"""Speed and quality, each beside its target and its peer. See docs/performance.md."""

@@ -1,0 +1,101 @@
+"""What the suites share: a loaded database, timing, scoring, and peers in environments of their own."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+
+import kgembed
+
+PEERS = Path(__file__).parent / "peers"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    gigabytes: float
+    output: str
+
+
+def timed(function, *arguments, **options):
+    """The function's result, and the seconds that it took."""
+    started = time.perf_counter()
+    return function(*arguments, **options), time.perf_counter() - started
+
+
+def measure(*command) -> Run:
+    """Run a program to its end, with its time and peak memory."""
+    started = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Run(time.perf_counter() - started, usage.ru_maxrss * unit / 2**30, output)
+
+
+@dataclass
+class Bench:
+    data: Path
+    scratch: Path
+    swow: Path | None
+
+    @cached_property
+    def db(self) -> kgembed.Database:
+        """With WordNet 3.0 loaded, and SWOW if it was given."""
+        db = kgembed.connect(private=True)
+        loaded = {source["name"] for source in db.sources()}
+        if "wordnet" not in loaded:
+            db.ingest("wordnet")
+        if self.swow and "swow" not in loaded:
+            db.ingest("swow", self.swow)
+        return db
+
+    @cached_property
+    def wordnet(self) -> kgembed.Graph:
+        return self.db.export("wordnet")
+
+    def report(self, what: str, measured: str, target: str = "") -> None:
+        print(f"| {what} | {measured} | {target} |", flush=True)
+
+    def command(self, *arguments) -> Run:
+        return measure(Path(sys.executable).with_name("kgembed"), *arguments)
+
+    def train(self, name: str, *arguments) -> tuple[kgembed.Model, Run]:
+        """Train through the command line, without writing back. `model.seconds` is the training alone."""
+        assert self.db
+        run = self.command("train", *arguments, "--name", name, "--no-write", "--replace")
+        return kgembed.load_model(name), run
+
+    def peer(self, script: str, requirements: list[str], *arguments) -> Run:
+        """Run peers/SCRIPT.py in an environment that holds only these packages."""
+        environment = Path(__file__).parent / ".peers" / script
+        python = environment / "bin" / "python"
+        if not (environment / "installed").exists():
+            subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
+            (environment / "installed").touch()
+        return measure(python, PEERS / f"{script}.py", *arguments)
+
+    def peer_model(self, path: Path) -> kgembed.Model:
+        """A peer's WordNet vectors, given our look-up so that both are scored on the same pairs."""
+        theirs = kgembed.load_model(path).vectors
+        ours = kgembed.train(self.wordnet, "random", dim=theirs.vector_size)
+        known = [key for key in ours.keys if key in theirs]
+        ours.vectors.matrix[[ours.vectors.get_index(key) for key in known]] = theirs[known]
+        return replace(ours, name=path.stem)
+
+    def six_sets(self, model) -> tuple[float, str]:
+        """The mean Spearman x 100 on the thesis' sets, and a text with each score and the coverage."""
+        scores = kgembed.evaluate.similarity(model)
+        mean = 100 * fmean(score.value for score in scores)
+        pairs = [score.details["pairs"] for score in scores]
+        coverage = fmean([score.coverage for score in scores], pairs)
+        each = " / ".join(f"{100 * score.value:.1f}" for score in scores)
+        return mean, f"mean {mean:.1f} ({each}), {coverage:.1%} of pairs"

@@ -1,0 +1,64 @@
+"""Commands that put a question to the database."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from kgembed.cli.common import Json, Lang, ModelOption, database, group, show
+from kgembed.errors import KgembedError
+
+app = group("")
+Count = Annotated[int, typer.Option("-k", min=1, help="How many to list.")]
+ToLang = Annotated[str | None, typer.Option(help="The other side's language. [default: the word's]")]
+
+
+@app.command("neighbors", hidden=True)
+@app.command()
+def neighbours(
+    word: Annotated[str, typer.Argument(help="A word, a synset such as bank.n.01, or an entity.")],
+    model: ModelOption = None,
+    k: Count = 10,
+    lang: Lang = None,
+    to_lang: ToLang = None,
+    pos: Annotated[str | None, typer.Option(help="Only these parts of speech: n,v,a,r")] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="Plain cosine order, with no lift for common words.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the nearest words."""
+    with database() as db:
+        show(db.neighbours(word, model, k, lang=lang, to_lang=to_lang, pos=pos or (), raw=raw), as_json)
+
+
+@app.command()
+def similarity(
+    first: str, second: str, model: ModelOption = None, lang: Lang = None, to_lang: ToLang = None, as_json: Json = False
+) -> None:
+    """Print the cosine of two words."""
+    with database() as db:
+        cosine = db.similarity(first, second, model, lang=lang, to_lang=to_lang)
+    show([{"first": first, "second": second, "cosine": cosine}], as_json)
+
+
+@app.command()
+def query(
+    cypher: str,
+    param: Annotated[list[str] | None, typer.Option(help="name=value; the value is JSON, or else text.")] = None,
+    write: Annotated[bool, typer.Option("--write", help="Let the query change the database.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run a Cypher query, read-only unless --write."""
+    parameters = dict(map(_parameter, param or ()))
+    with database() as db:
+        show(db.query(cypher, parameters, write=write), as_json)
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise KgembedError(f"--param takes name=value, not {text!r}")
+    try:
+        parsed = json.loads(value, parse_constant=str)
+    except ValueError:
+        return name, value
+    return name, value if parsed is None else parsed  # `null` is an English word, and no use as a parameter

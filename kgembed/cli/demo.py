@@ -1,0 +1,15 @@
+"""`kgembed demo`."""
+
+import kgembed
+from kgembed.cli.common import import_driver, show
+
+
+def demo() -> None:
+    """Load WordNet, train, write back, and show neighbours and a score. Uses the private server."""
+    import_driver()
+    result = kgembed.demo()
+    for word, rows in result.neighbours.items():
+        print(f"{word}: {', '.join(row['word'] for row in rows)}")
+    print()
+    show([result.score.as_row()], as_json=False)
+    print(f"\nNeo4j Browser: {result.browser}\n{result.login}")

@@ -1,0 +1,65 @@
+"""`kgembed export`."""
+
+from typing import Annotated
+
+import typer
+
+from kgembed.cli.common import ModelArgument, Output, database, group
+from kgembed.cli.selection import SelectionOptions, with_selection
+from kgembed.errors import check_choice
+from kgembed.progress import note
+
+app = group("Write a selection of a graph, or a model's vectors, to a file.")
+Split = Annotated[str, typer.Option(help="Of a source with splits: train, valid, test or all.")]
+
+
+@app.command()
+@with_selection
+def vocabulary(selection: SelectionOptions, output: Output) -> None:
+    """One word to a line: those to keep, then the most connected."""
+    with database() as db:
+        words = db.vocabulary(selection.graph or "wordnet", **selection.restrictions())
+    from kgembed.graph_files import write_vocabulary
+
+    write_vocabulary(words, output)
+    note(f"Wrote {len(words):,} words to {output}")
+
+
+@app.command()
+@with_selection
+def triples(selection: SelectionOptions, output: Output, split: Split = "train") -> None:
+    """Head, relation and tail, tab-separated, as PyKEEN reads them."""
+    with database() as db:
+        graph = selection.export(db)
+    from kgembed.graph_files import write_triples
+
+    note(f"Wrote {write_triples(graph, output, split):,} triples to {output}")
+
+
+@app.command()
+@with_selection
+def edges(selection: SelectionOptions, output: Output, split: Split = "train") -> None:
+    """Head, tail and weight, tab-separated, summed over the relations."""
+    with database() as db:
+        graph = selection.export(db)
+    from kgembed.graph_files import write_edges
+
+    note(f"Wrote {write_edges(graph, output, split):,} edges to {output}")
+
+
+@app.command()
+def vectors(
+    model: ModelArgument,
+    output: Output,
+    kind: Annotated[str | None, typer.Option(help="`synset` for a model's synset vectors.")] = None,
+) -> None:
+    """A model's vectors as .txt or .bin (word2vec), .npz or .parquet."""
+    from kgembed.store import load_model
+    from kgembed.vector_files import write_vectors
+
+    loaded = load_model(model)
+    if kind:
+        check_choice("--kind", kind, list(loaded.spaces))
+    chosen = loaded.spaces[kind] if kind else loaded.vectors
+    write_vectors(chosen, output)
+    note(f"Wrote {len(chosen):,} vectors to {output}" + (f" ({loaded.licence})" if loaded.licence else ""))

@@ -1,0 +1,42 @@
+"""`kgembed ingest` and `kgembed sources`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kgembed.cli.common import Json, Lang, Replace, database, group, show
+
+app = group("List the loaded sources, or remove one.", runs_alone=True)
+_COLUMNS = ("name", "state", "kind", "version", "langs", "words", "synsets", "entities", "edges", "licence")
+
+
+def ingest(
+    loader: Annotated[str, typer.Argument(help="wordnet, swow or triples.")],
+    path: Annotated[Path | None, typer.Argument(help="A file, folder or archive. WordNet 3.0 needs none.")] = None,
+    name: Annotated[str | None, typer.Option(help="The source's name. [default: the loader's]")] = None,
+    lang: Lang = None,
+    attach_to: Annotated[str, typer.Option(help="The WordNet 3.0 that a .tab file adds words to.")] = "wordnet",
+    replace: Replace = False,
+    as_json: Json = False,
+) -> None:
+    """Load a wordnet, association norms or your own triples into Neo4j."""
+    with database() as db:
+        source = db.ingest(loader, path, name=name, replace=replace, attach_to=attach_to, lang=lang)
+    show([source], as_json, [column for column in _COLUMNS if source[column]])
+    for what, count in () if as_json else source["report"].items():
+        print(f"{count:>11,}  {what}")
+
+
+@app.callback()
+def sources(context: typer.Context, as_json: Json = False) -> None:
+    if context.invoked_subcommand is None:
+        with database() as db:
+            show(db.sources(), as_json, _COLUMNS)
+
+
+@app.command()
+def remove(name: str) -> None:
+    """Remove a source. Words stay while another source or a model uses them."""
+    with database() as db:
+        db.remove_source(name)

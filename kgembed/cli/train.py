@@ -1,0 +1,78 @@
+"""`kgembed train`. A method's options are made from its `Settings` once it is chosen, as importing it is slow."""
+
+import inspect
+from dataclasses import fields
+from typing import Annotated, Any, get_type_hints
+
+import typer
+
+from kgembed.cli.common import Json, Replace, Write, database, group, import_driver
+from kgembed.cli.models import show_model
+from kgembed.cli.selection import SelectionOptions, with_selection
+from kgembed.methods import METHODS, method_module
+from kgembed.methods.settings import build_settings
+
+HELP = "\n".join(
+    [
+        "Train a model, save it and write it to Neo4j.\n",
+        "`kgembed train METHOD --help` lists a method's options. The default is fuse.\n\n\b",
+        *(f"{name:10} {summary}" for name, summary in METHODS.items()),
+    ]
+)
+PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+
+Name = Annotated[str | None, typer.Option(help="The model's name. [default: the method's, and the source's]")]
+Threads = Annotated[int | None, typer.Option(help="[default: all cores]")]
+
+
+def train(context: typer.Context) -> int | None:
+    arguments = list(context.args)
+    if arguments[:1] in (["--help"], ["-h"]):
+        print(context.get_help())
+        return None
+    method = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "fuse"
+    import_driver()
+    status: int | None = _method_app(method)(arguments, prog_name=f"kgembed train {method}", standalone_mode=False)
+    return status
+
+
+def setting_options(settings: type) -> list[inspect.Parameter]:
+    """An option for each field. None stands for "not given", so that a preset can fill it."""
+    types = get_type_hints(settings)
+    options = []
+    for spec in fields(settings):
+        choices = f" One of: {', '.join(spec.metadata['choices'])}." if spec.metadata["choices"] else ""
+        default = "" if spec.default is None else f" [default: {spec.default}]"
+        option = typer.Option(help=f"{spec.metadata['help']}{choices}{default}", show_default=False)
+        optional = types[spec.name] | None
+        annotation = Annotated[optional, option]  # type: ignore[valid-type]
+        options.append(
+            inspect.Parameter(spec.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        )
+    return options
+
+
+def _method_app(method: str) -> typer.Typer:
+    module = method_module(method)
+
+    def run(
+        selection: SelectionOptions,
+        name: Name = None,
+        preset: Annotated[str | None, typer.Option(help="`thesis` gives the thesis' settings.")] = None,
+        threads: Threads = None,
+        replace: Replace = False,
+        write: Write = True,
+        as_json: Json = False,
+        **settings: Any,
+    ) -> None:
+        build_settings(module, preset, settings)  # a mistake should not have to wait for the export
+        with database() as db:
+            graph = selection.export(db, method)
+            options = {"name": name, "preset": preset, "threads": threads, **settings}
+            show_model(db.train(method, graph, replace=replace, write=write, **options), as_json)
+
+    app = group("", runs_alone=True)
+    app.command(help=module.__doc__, context_settings={"help_option_names": ["--help", "-h"]})(
+        with_selection(run, setting_options(module.Settings))
+    )
+    return app

@@ -1,0 +1,46 @@
+"""What every method's settings share. The command line makes an option of each field."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from types import ModuleType
+from typing import Any, TypeVar
+
+from kgembed.errors import KgembedError, check_choice
+
+T = TypeVar("T")
+
+
+def setting(default: T, help: str, *, low: float = 0, high: float = math.inf, choices: tuple[str, ...] = ()) -> T:
+    """A field with its help text and the values that it may take."""
+    return field(default=default, metadata={"help": help, "low": low, "high": high, "choices": choices})
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseSettings:
+    dim: int = setting(300, "Length of each vector.", low=1, high=4096)
+    seed: int = setting(0, "The same seed and thread count give the same vectors.", high=2**32 - 1)
+
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            value, option = getattr(self, spec.name), f"--{spec.name.replace('_', '-')}"
+            low, high = spec.metadata["low"], spec.metadata["high"]
+            if value is not None and spec.metadata["choices"]:
+                check_choice(option, value, spec.metadata["choices"])
+            if isinstance(value, int | float) and not (low <= value <= high and math.isfinite(value)):
+                allowed = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+                raise KgembedError(f"{option} must be {allowed}, not {value}")
+
+
+def build_settings(method: ModuleType, preset: str | None, options: Mapping[str, Any]) -> BaseSettings:
+    """The method's defaults, changed by the preset and then by the options that are not None."""
+    name = method.__name__.rpartition(".")[2]
+    presets = getattr(method, "PRESETS", {})
+    if preset is not None and preset not in presets:
+        raise KgembedError(f"{name} has no preset {preset!r}; it has {', '.join(presets) or 'none'}")
+    given = {option: value for option, value in options.items() if value is not None}
+    known = [spec.name for spec in fields(method.Settings)]
+    if unknown := set(given) - set(known):
+        raise KgembedError(f"{name} has no setting {min(unknown)!r}; it has {', '.join(known)}")
+    settings: BaseSettings = method.Settings(**presets.get(preset, {}) | given)
+    return settings

@@ -1,0 +1,104 @@
+"""One real, private Neo4j serves the whole run. The user's own server and home are never touched."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import mini_wordnet
+import pytest
+from hypothesis import settings
+
+import kgembed
+from kgembed import store
+from kgembed.db.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home") / "chez André"
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        patch.setenv("KGEMBED_HOME", str(folder))
+        yield folder
+        Server.private().stop()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data sets."""
+    if not os.environ.get("KGEMBED_DATA"):
+        pytest.skip("KGEMBED_DATA is not set")
+    return Path(os.environ["KGEMBED_DATA"])
+
+
+@pytest.fixture(scope="session")
+def mini_folder(tmp_path_factory):
+    return mini_wordnet.write(tmp_path_factory.mktemp("mini"))
+
+
+@pytest.fixture
+def db(home):
+    """An empty database, and no saved model."""
+    with kgembed.connect() as database:
+        for index in database.query("SHOW INDEXES YIELD name, type WHERE type = 'VECTOR'"):
+            database.query(f"DROP INDEX `{index['name']}`", write=True)
+        database.query("MATCH (n) WHERE NOT n:KgembedStore DETACH DELETE n", write=True)
+        for name in store.saved_names():
+            store.model_path(name).unlink()
+        yield database
+
+
+@pytest.fixture
+def mini(db, mini_folder):
+    """The database with the made-up wordnet in it, as the source `wordnet`."""
+    db.ingest("wordnet", mini_folder)
+    return db
+
+
+@pytest.fixture(scope="session")
+def mini_graph(home, mini_folder):
+    """The made-up wordnet as a `Graph`."""
+    with kgembed.connect() as database:
+        database.ingest("wordnet", mini_folder, name="mini")
+        graph = database.export("mini")
+        database.remove_source("mini")
+    return graph
+
+
+class Cli:
+    """The installed command, in a process of its own."""
+
+    def start(self, *arguments, env=None):
+        command = [sys.executable, "-m", "kgembed", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, env=os.environ | (env or {}), text=True, **pipes)
+
+    def __call__(self, *arguments, env=None):
+        """What a command that must succeed prints."""
+        process = self.start(*arguments, env=env)
+        out, err = process.communicate()
+        assert process.returncode == 0, err
+        return out
+
+    def json(self, *arguments, env=None):
+        return json.loads(self(*arguments, "--json", env=env))
+
+    def error(self, *arguments, env=None):
+        """The one-line message of a command that must fail."""
+        process = self.start(*arguments, env=env)
+        _, err = process.communicate()
+        assert process.returncode != 0
+        assert "Traceback" not in err, err
+        assert err.splitlines()[-1].startswith("Error: ")
+        return err.splitlines()[-1]
+
+
+@pytest.fixture(scope="session")
+def cli():
+    return Cli()
