@@ -1,0 +1,93 @@
+"""Matrix factorisation: PCA of the Katz index under PPMI (Saedi et al. 2018; De Deyne et al. 2019)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from kgembed.arrays import Floats, Ints
+from kgembed.errors import KgembedError
+from kgembed.graph import Graph
+from kgembed.methods import svd
+from kgembed.methods.fill import fill_missing
+from kgembed.methods.katz import katz_rows, katz_sum, local_order, ppmi, rows_to_sum_one, rows_to_unit_length
+from kgembed.methods.settings import BaseSettings, setting
+from kgembed.model import Model
+from kgembed.vectors import Vectors
+
+PRESETS = {"thesis": {"decay": 0.75, "entries": 1000, "iterations": 3, "plain": True}}
+_LEADING_NODES = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(BaseSettings):
+    decay: float = setting(0.85, "The weight of each further step of a path.", low=0.01, high=0.99)
+    entries: int = setting(1000, "How many values of the Katz index to keep for each node.", low=1, high=100_000)
+    iterations: int = setting(2, "Power iterations of the SVD.", high=100)
+    plain: bool = setting(False, "Only the published recipe: unweighted, centred PCA; of SWOW, the cues alone.")
+
+
+def train(graph: Graph, settings: Settings) -> Model:
+    counts = graph.triples().matrix(graph.size)
+    vectors = np.zeros((graph.size, settings.dim), np.float32)
+    is_norms = graph.has_source("associations") and not graph.is_wordnet
+    cues = connected_cues(counts) if is_norms else []
+    if is_norms and settings.plain:
+        if len(cues) < 2:
+            raise KgembedError("no two cues lead to each other, as the thesis' recipe needs; leave out --preset")
+        placed = fill_missing(
+            association_vectors(counts[cues][:, cues], settings), counts[cues][:, cues], settings.seed
+        )
+        return Model({"word": Vectors([graph.keys[row] for row in cues], placed)})
+    if len(cues) > 1 and 2 * len(cues) > np.count_nonzero(np.diff(counts.indptr)):
+        vectors[cues] = association_vectors(counts[cues][:, cues], settings)
+    else:
+        # A wordnet states most pointers both ways. Other graphs need that done, or a node with only incoming
+        # edges would be like no other.
+        links = counts if graph.is_wordnet else sparse.csr_array(counts + counts.T)
+        vectors = factorise(rows_to_sum_one(links), rows_to_unit_length, settings)
+    return Model({graph.kind: Vectors(graph.keys, fill_missing(vectors, counts, settings.seed))})
+
+
+def connected_cues(counts: sparse.csr_array) -> Ints:
+    """The largest strongly connected component."""
+    _, component = connected_components(counts, connection="strong")
+    return np.flatnonzero(component == np.bincount(component).argmax())
+
+
+def association_vectors(counts: sparse.csr_array, settings: Settings) -> Floats:
+    """De Deyne et al.'s recipe, which takes PPMI before the walk as well as after it."""
+    strengths = rows_to_sum_one(counts)
+    return factorise(rows_to_sum_one(ppmi(strengths, strengths.mean(axis=0))), rows_to_sum_one, settings)
+
+
+def factorise(
+    steps: sparse.csr_array, normalise: Callable[[sparse.csr_array], sparse.csr_array], settings: Settings
+) -> Floats:
+    size = steps.shape[0]
+    order = local_order(steps)
+    steps = steps[order][:, order]
+    means = katz_sum(steps, np.full(size, 1 / size), settings.decay)
+    rows = katz_rows(
+        steps,
+        sparse.eye_array(size, format="csr"),
+        decay=settings.decay,
+        threshold=threshold_for(size, settings.entries),
+        entries=settings.entries,
+        scale=1 / means,
+        finish=lambda block: normalise(ppmi(block, means)),
+    )
+    # The nodes that walks visit most set the directions: they matter most, and the rest lie around them.
+    leading = means >= np.sort(means)[-min(size, max(_LEADING_NODES, size * 3 // 10))]
+    weights = None if settings.plain else np.sqrt(means / means.max()) * leading
+    shape = {"iterations": settings.iterations, "centre": settings.plain, "weights": weights}
+    vectors = svd.reduce(list(rows), settings.dim, settings.seed, **shape)
+    vectors[np.diff(steps.indptr) == 0] = 0  # a walk from there tells nothing
+    return vectors[np.argsort(order)]
+
+
+def threshold_for(size: int, entries: int) -> float:
+    """Where pushing stops: fine enough to find the entries, and finer still while the graph is small."""
+    return 0.03 / entries * min(1.0, size / 50_000)
