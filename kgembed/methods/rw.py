@@ -1,0 +1,126 @@
+"""Random walks: skip-gram on the words that walks over the graph emit (Goikoetxea et al. 2015)."""
+
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+import numba
+import numpy as np
+
+from kgembed.arrays import Floats
+from kgembed.errors import KgembedError
+from kgembed.files import StrPath, replacing
+from kgembed.graph import Graph
+from kgembed.methods.fill import fill_missing
+from kgembed.methods.glosses import definition_links
+from kgembed.methods.settings import BaseSettings, setting
+from kgembed.methods.skipgram import skipgram
+from kgembed.methods.walks import Walker
+from kgembed.model import Model
+from kgembed.progress import progress
+from kgembed.vector_files import word2vec_keys
+from kgembed.vectors import Vectors
+
+PRESETS = {
+    "thesis": {"walks": 70_000_000, "epochs": 3, "window": 5, "negatives": 5, "rate": 0.025, "add_outputs": False}
+}
+_WALKS_PER_NODE = 25
+_WALKS_PER_EDGE = 3
+_FEWEST_WALKS = 20_000
+_DEFINITION_WEIGHT = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkSettings(BaseSettings):
+    walks: int | None = setting(None, "How many walks. By default the number grows with the graph.", low=1)
+    continuation: float = setting(0.85, "The chance that a walk goes on after each step.", low=0.01, high=0.99)
+    glosses: bool = setting(False, "Also walk between a synset and the senses of its definition's words.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(WalkSettings):
+    epochs: int = setting(1, "Passes over the same walks.", low=1)
+    window: int = setting(5, "How far apart two words may be and still count as a pair.", low=1, high=100)
+    negatives: int = setting(5, "Noise words for each pair.", low=1, high=100)
+    rate: float = setting(0.025, "The learning rate at the start.", low=1e-6, high=1)
+    add_outputs: bool = setting(True, "Add each word's output vector to its input vector.")
+    engine: str = setting("kgembed", "gensim is the reference, and slower.", choices=("kgembed", "gensim"))
+
+
+def train(graph: Graph, settings: Settings) -> Model:
+    walker, count = _walker(graph, settings)
+    frequencies = walker.frequencies()
+    vectors = np.zeros((graph.size, settings.dim), np.float32)
+    if frequencies.any():
+        engine = _train_with_gensim if settings.engine == "gensim" else _train_with_kernel
+        inputs, outputs = engine(walker, count, frequencies, settings)
+        vectors = inputs + outputs if settings.add_outputs else inputs.copy()
+        vectors[~outputs.any(axis=1)] = 0  # never met, so still as it started
+    links = graph.triples().matrix(graph.size)
+    return Model({graph.kind: Vectors(graph.keys, fill_missing(vectors, links, settings.seed))})
+
+
+def write_walks(graph: Graph, path: StrPath, settings: WalkSettings | None = None) -> int:
+    """Write the walks that `train` uses with these settings, one to a line. Returns their number."""
+    settings = settings or WalkSettings()
+    walker, count = _walker(graph.training(), settings)
+    if not len(walker.starts):
+        raise KgembedError("the selection has no edges to walk on; loosen it")
+    with replacing(path) as stream:
+        _write(walker, count, settings.seed, word2vec_keys(graph.keys), stream)
+    return count
+
+
+def _walker(graph: Graph, settings: WalkSettings) -> tuple[Walker, int]:
+    if graph.is_wordnet and len(graph.word_edges()):
+        raise KgembedError("rw walks a wordnet or association norms; `train fuse` joins the two")
+    if settings.glosses and not graph.is_wordnet:
+        raise KgembedError("only a wordnet has definitions; leave out --glosses")
+    links = _DEFINITION_WEIGHT * definition_links(graph) if settings.glosses else None
+    walker = Walker.on(graph, settings.continuation, links)
+    usual = max(_WALKS_PER_NODE * len(walker.starts), _WALKS_PER_EDGE * walker.steps.nnz, _FEWEST_WALKS)
+    return walker, settings.walks or usual
+
+
+def _write(walker: Walker, count: int, seed: int, keys: list[str], stream: IO[bytes]) -> None:
+    spellings = np.array(keys, object)
+    with progress(f"Writing {count:,} walks", count) as advance:
+        for chunk in walker.walks(count, seed):
+            words = spellings[chunk.tokens].tolist()
+            stream.write("".join(f"{' '.join(words[a:b])}\n" for a, b in pairwise(chunk.offsets.tolist())).encode())
+            advance(len(chunk))
+
+
+def _train_with_kernel(walker: Walker, count: int, frequencies: Floats, settings: Settings) -> tuple[Floats, Floats]:
+    chunks = chain.from_iterable(walker.walks(count, settings.seed) for _ in range(settings.epochs))
+    shape = {name: getattr(settings, name) for name in ("dim", "window", "negatives", "rate", "seed")}
+    return skipgram(chunks, count * settings.epochs, frequencies, **shape)
+
+
+def _train_with_gensim(walker: Walker, count: int, frequencies: Floats, settings: Settings) -> tuple[Floats, Floats]:
+    from gensim.models import Word2Vec
+
+    with TemporaryDirectory() as folder:
+        corpus = Path(folder, "walks.txt")
+        with corpus.open("wb") as stream:
+            _write(walker, count, settings.seed, list(map(str, range(len(frequencies)))), stream)
+        with progress("Training with gensim"):
+            model = Word2Vec(
+                corpus_file=str(corpus),
+                vector_size=settings.dim,
+                sg=1,
+                window=settings.window,
+                negative=settings.negatives,
+                alpha=settings.rate,
+                epochs=settings.epochs,
+                min_count=1,
+                sample=0,
+                seed=settings.seed,
+                workers=numba.get_num_threads(),
+            )
+    inputs, outputs = np.zeros((2, len(frequencies), settings.dim), np.float32)
+    rows = list(map(int, model.wv.index_to_key))
+    inputs[rows], outputs[rows] = model.wv.vectors, model.syn1neg
+    return inputs, outputs
