@@ -1,0 +1,38 @@
+"""fuse's constants, chosen on the development splits of MEN and SimVerb. benchmarks/ablations.py varies them."""
+
+from dataclasses import dataclass, field
+
+_POINTER_WEIGHTS = {"antonym": 0.0, "hyponym": 0.5, "instance_hyponym": 0.25, "derivation": 2.0}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    # The walk. Weights are against 1 for a pointer.
+    pointer_weights: dict[str, float] = field(default_factory=_POINTER_WEIGHTS.copy)
+    definitions: float = 0.7
+    examples: float = 0.25
+    backwards: float = 0.7  # from a word's sense to the synsets that mention it
+    other_senses: float = 0.5  # from a synset to the usual senses of its own words
+    decay: float = 0.85
+
+    # The reduction.
+    landmarks: int = 10_000
+    kernel_power: float = 0.5
+    ridge: float = 0.3
+
+    # Association norms.
+    backward_associations: float = 0.3
+    association_share: float = 0.6
+
+    # Specialisation.
+    synonyms: float = 1.0
+    hypernyms: float = 0.3
+    antonyms: float = 0.5
+    noun_antonyms: float = 0.5
+
+
+FAVOURS = {
+    "balanced": Recipe(),
+    "similarity": Recipe(antonyms=1.0, noun_antonyms=1.0, hypernyms=0.6),
+    "relatedness": Recipe(antonyms=0.0, hypernyms=0.0, synonyms=0.0),
+}
