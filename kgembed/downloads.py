@@ -7,15 +7,18 @@ from kgembed import folders
 from kgembed.errors import KgembedError
 
 
-def download(url: str, sha256: str, name: str, way_out: str) -> Path:
-    """The cached file `name`, fetched if it is missing or damaged. `way_out` ends the message on failure."""
+def download(url: str, checksum: str, name: str, way_out: str) -> Path:
+    """The cached file `name`, fetched if it is missing or damaged. `way_out` ends the message on failure.
+
+    The checksum is a SHA-256, unless it starts with another's name, as in `md5:`.
+    """
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
     target = folders.cache() / name
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        pooch.retrieve(url, f"sha256:{sha256}", target.name, target.parent, downloader=pooch.HTTPDownloader())
+        pooch.retrieve(url, checksum, target.name, target.parent, downloader=pooch.HTTPDownloader())
     except ValueError as error:
         raise KgembedError(f"the download of {target.name} has the wrong checksum; {way_out}") from error
     except OSError as error:

@@ -5,12 +5,14 @@ import gzip
 import io
 import lzma
 import os
+import tarfile
 import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from filelock import FileLock, Timeout
@@ -74,6 +76,42 @@ def zip_members(path: Path) -> list[zipfile.Path]:
         archive = zipfile.ZipFile(path)
     names = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
     return [zipfile.Path(archive, name) for name in sorted(names)]
+
+
+@contextmanager
+def files_in(path: Path) -> Iterator[list[Readable]]:
+    """The files of a folder, a zip or a tar archive, without hidden ones; or else the file itself."""
+    if not path.exists():
+        raise KgembedError(f"{path} does not exist")
+    if path.is_dir():
+        names = [file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file()]
+        yield [path / name for name in names if not any(part.startswith(".") for part in name.parts)]
+    elif plain_name(path).endswith((".zip", ".jar")):
+        yield [member for member in zip_members(path) if not member.name.startswith(".")]
+    elif plain_name(path).endswith((".tar", ".tgz")):
+        with TemporaryDirectory() as folder:
+            _unpack(path, folder)
+            with files_in(Path(folder)) as files:
+                yield files
+    else:
+        yield [path]
+
+
+def _unpack(path: Path, folder: str) -> None:
+    """Copy out the plain files alone, so that no link or `..` in the archive leads anywhere else."""
+    try:
+        with reading(path), tarfile.open(path) as archive:
+            size = 0
+            for member in archive:
+                if (size := size + member.size) > MAX_TEXT_BYTES:
+                    raise KgembedError(f"{path} unpacks to over {MAX_TEXT_BYTES >> 30} GB, which is the limit")
+                parts = [part for part in PurePosixPath(member.name).parts if part not in ("/", "..")]
+                if member.isfile() and (content := archive.extractfile(member)):
+                    target = Path(folder, *parts)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    target.write_bytes(content.read())
+    except tarfile.TarError as error:
+        raise KgembedError(f"cannot read {path}: it is not a whole tar archive") from error
 
 
 @contextmanager

@@ -37,10 +37,17 @@ class Table:
     """A delimited text file. The separator, the quoting, titles and blank rows are worked out here.
 
     `is_header` sees a row's `heading`s. Messages name lines and never quote them, since a row may hold
-    personal data.
+    personal data. Rows of a `ragged` table are lists of any length; cells of a `prose` table are sentences.
     """
 
-    def __init__(self, path: Readable, is_header: Callable[[list[str]], bool] = lambda _: False) -> None:
+    def __init__(
+        self,
+        path: Readable,
+        is_header: Callable[[list[str]], bool] = lambda _: False,
+        *,
+        ragged: bool = False,
+        prose: bool = False,
+    ) -> None:
         self.path = path
         self._lines = read_text(path).split("\n")
         for line_number, line in enumerate(self._lines, 1):
@@ -49,8 +56,8 @@ class Table:
         sample = list(islice((line for line in self._lines if line.strip(" \t,;")), _SAMPLE_ROWS))
         if not sample:
             raise KgembedError(f"{path} is empty")
-        self.separator = _separator(sample)
-        self._quoted = _uses_quotes(self._lines, sample, self.separator)
+        self.separator = _separator(sample, ragged)
+        self._quoted = _uses_quotes(self._lines, sample, self.separator, prose)
 
         top = list(islice(self.all_rows(), _SAMPLE_ROWS))
         self.header: list[str] = []
@@ -134,11 +141,13 @@ def _filled_width(cells: Sequence[str]) -> int:
     return max((position for position, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _separator(sample: list[str]) -> str:
+def _separator(sample: list[str], ragged: bool) -> str:
     """The separator that cuts the most lines into the same number of cells. Words hold no tabs."""
 
     def evenness(separator: str) -> tuple[int, int]:
         counts = Counter(_QUOTED_CELL.sub("", line).count(separator) for line in sample)
+        if ragged:
+            return len(sample) - counts[0], sum(cuts * lines for cuts, lines in counts.items())
         return max(((lines, cuts) for cuts, lines in counts.items() if cuts), default=(0, 0))
 
     if 2 * sum("\t" in line for line in sample) >= len(sample):
@@ -149,9 +158,9 @@ def _separator(sample: list[str]) -> str:
     return best if enough and not (decimal_commas and evenness(" ")[1] > 1) else " "
 
 
-def _uses_quotes(lines: list[str], sample: list[str], separator: str) -> bool:
+def _uses_quotes(lines: list[str], sample: list[str], separator: str, prose: bool) -> bool:
     """Whether quotes wrap cells, as spreadsheets write them, or are text, as in SWOW's tables."""
-    if 2 * sum('"' in line for line in sample) > len(sample):
+    if 2 * sum('"' in line for line in sample) > len(sample) and not (prose and separator == "\t"):
         return True
     with_quotes = [line for line in lines if '"' in line]
     if separator != "\t":

@@ -1,14 +1,12 @@
 """Wordnets: Princeton's files in a folder or an archive, WN-LMF, or an Open Multilingual Wordnet table."""
 
-import tarfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import Path
 
 from kgembed import folders
 from kgembed.downloads import maven_jar
 from kgembed.errors import KgembedError
-from kgembed.files import MAX_TEXT_BYTES, Readable, plain_name, read_text, reading, zip_members
+from kgembed.files import Readable, files_in, plain_name, read_text
 from kgembed.progress import progress
 from kgembed.source import Source
 
@@ -24,18 +22,10 @@ _WORDNET_30 = (
 def load(path: Path | None = None, *, lang: str | None = None) -> Source:
     """Read a wordnet; without a path, find or download WordNet 3.0. `lang` is for `.tab` files that name none."""
     path = path or find_wordnet()
-    name = plain_name(path)
-    if not path.exists():
-        raise KgembedError(f"{path} does not exist")
-    if path.is_dir():
-        return _read_collection(path, sorted(path.rglob("*")), lang)
-    if name.endswith((".zip", ".jar")):
-        return _read_collection(path, zip_members(path), lang)
-    if name.endswith((".tar", ".tgz")):
-        with TemporaryDirectory() as folder:
-            _unpack(path, folder)
-            return _read_collection(path, sorted(Path(folder).rglob("*")), lang)
-    return lmf.read(path) if name.endswith(".xml") else omw.read(path, lang)
+    with files_in(path) as files:
+        if files != [path]:
+            return _read_collection(path, files, lang)
+    return lmf.read(path) if plain_name(path).endswith(".xml") else omw.read(path, lang)
 
 
 def find_wordnet() -> Path:
@@ -55,23 +45,6 @@ def _usual_places() -> Iterator[Path]:
     for folder in nltk_folders:
         yield Path(folder, "corpora", "wordnet")
         yield Path(folder, "corpora", "wordnet.zip")
-
-
-def _unpack(path: Path, folder: str) -> None:
-    """Copy out the plain files alone, so that no link or `..` in the archive leads anywhere else."""
-    try:
-        with reading(path), tarfile.open(path) as archive:
-            size = 0
-            for member in archive:
-                if (size := size + member.size) > MAX_TEXT_BYTES:
-                    raise KgembedError(f"{path} unpacks to over {MAX_TEXT_BYTES >> 30} GB, which is the limit")
-                parts = [part for part in PurePosixPath(member.name).parts if part not in ("/", "..")]
-                if member.isfile() and (content := archive.extractfile(member)):
-                    target = Path(folder, *parts)
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    target.write_bytes(content.read())
-    except tarfile.TarError as error:
-        raise KgembedError(f"cannot read {path}: it is not a whole tar archive") from error
 
 
 def _read_collection(path: Path, files: Sequence[Readable], lang: str | None) -> Source:
