@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import mini_wordnet
@@ -40,6 +41,18 @@ def data():
 @pytest.fixture(scope="session")
 def mini_folder(tmp_path_factory):
     return mini_wordnet.write(tmp_path_factory.mktemp("mini"))
+
+
+@pytest.fixture
+def own_data(tmp_path, monkeypatch, mini_folder):
+    """KGEMBED_DATA with the made-up wordnet in WordNet's place, and an empty cache."""
+    folder = tmp_path / "data"
+    (folder / "wordnet").mkdir(parents=True)
+    with tarfile.open(folder / "wordnet" / "wordnet-3.0.tar.xz", "w:xz") as archive:
+        archive.add(mini_folder, "wordnet")
+    monkeypatch.setenv("KGEMBED_DATA", str(folder))
+    monkeypatch.setenv("KGEMBED_CACHE", str(tmp_path / "cache"))
+    return folder
 
 
 @pytest.fixture

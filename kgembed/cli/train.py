@@ -1,14 +1,17 @@
 """`kgembed train`. A method's options are made from its `Settings` once it is chosen, as importing it is slow."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from kgembed.cli.common import Json, Replace, Write, database, group, import_driver
+from kgembed.cli.common import Json, Lang, Replace, Write, database, group, import_driver
 from kgembed.cli.models import show_model
 from kgembed.cli.selection import SelectionOptions, with_selection
+from kgembed.errors import check_choice
 from kgembed.methods import METHODS, method_module
 from kgembed.methods.settings import build_settings
 
@@ -17,6 +20,7 @@ HELP = "\n".join(
         "Train a model, save it and write it to Neo4j.\n",
         "`kgembed train METHOD --help` lists a method's options. The default is fuse.\n\n\b",
         *(f"{name:10} {summary}" for name, summary in METHODS.items()),
+        "thesaurus  neighbours by shared contexts in a text corpus, for comparison",
     ]
 )
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -32,7 +36,9 @@ def train(context: typer.Context) -> int | None:
         return None
     method = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "fuse"
     import_driver()
-    status: int | None = _method_app(method)(arguments, prog_name=f"kgembed train {method}", standalone_mode=False)
+    check_choice("method", method, [*METHODS, "thesaurus"])
+    app = _thesaurus_app() if method == "thesaurus" else _method_app(method)
+    status: int | None = app(arguments, prog_name=f"kgembed train {method}", standalone_mode=False)
     return status
 
 
@@ -71,8 +77,35 @@ def _method_app(method: str) -> typer.Typer:
             options = {"name": name, "preset": preset, "threads": threads, **settings}
             show_model(db.train(method, graph, replace=replace, write=write, **options), as_json)
 
+    return _app(with_selection(run, setting_options(module.Settings)), module.__doc__)
+
+
+def _thesaurus_app() -> typer.Typer:
+    from kgembed.methods import thesaurus
+
+    def run(
+        corpus: Annotated[Path, typer.Argument(help="Plain text or CoNLL-U: a file, a folder or an archive.")],
+        name: Annotated[str | None, typer.Option(help="[default: the weighting's and the corpus']")] = None,
+        lang: Lang = None,
+        threads: Threads = None,
+        replace: Replace = False,
+        write: Write = True,
+        as_json: Json = False,
+        **settings: Any,
+    ) -> None:
+        options = {"name": name, "lang": lang, "threads": threads, **settings}
+        thesaurus.ThesaurusJob.of(corpus, **options)  # a mistake should not have to wait for the server
+        with database() as db:
+            show_model(db.train_thesaurus(corpus, replace=replace, write=write, **options), as_json)
+
+    *own, _ = inspect.signature(run).parameters.values()
+    added = [option for option in setting_options(thesaurus.Settings) if option.name != "holdout"]
+    run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    run.__annotations__ |= {option.name: option.annotation for option in added}
+    return _app(run, thesaurus.__doc__)
+
+
+def _app(command: Callable[..., None], help: str | None) -> typer.Typer:
     app = group("", runs_alone=True)
-    app.command(help=module.__doc__, context_settings={"help_option_names": ["--help", "-h"]})(
-        with_selection(run, setting_options(module.Settings))
-    )
+    app.command(help=help, context_settings={"help_option_names": ["--help", "-h"]})(command)
     return app

@@ -203,6 +203,17 @@ class Database:
             model = read_vectors(path, lang=lang, limit=limit)
         return training.produce(db, name, model.fingerprint, lambda: model, replace=replace, write=write)
 
+    def train_thesaurus(self, corpus: StrPath, *, replace: bool = False, write: bool = True, **options: Any) -> Model:
+        """Build a thesaurus from text, save it and write it. `options` are `name`, `weighting` and the like."""
+        from kgembed.db import training, write_back
+        from kgembed.methods.thesaurus import ThesaurusJob
+
+        db, job = self.connection, ThesaurusJob.of(corpus, **options)
+        if write:
+            db.check_initialised()
+            write_back.check_free(db, job.name, {"word": write_back.Target("Word")})
+        return training.produce(db, job.name, job.fingerprint, job.run, replace=replace, write=write)
+
     def models(self) -> list[Row]:
         """The database's models, oldest first, then those that are only saved."""
         from kgembed import store

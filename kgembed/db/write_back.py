@@ -95,6 +95,8 @@ def stamp(model: Model) -> str:
     digest = hashlib.sha256(model.fingerprint.encode())
     for vectors in model.spaces.values():
         digest.update(vectors.matrix.data)
+    if lists := model.neighbour_lists:
+        digest.update(lists.rows.tobytes() + lists.scores.tobytes())
     return digest.hexdigest()
 
 

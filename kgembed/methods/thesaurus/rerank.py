@@ -1,0 +1,35 @@
+"""Our reading of Ferret (2013): a neighbour is bad if its occurrences could not pass for the entry's."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kgembed.arrays import Floats, Ints
+from kgembed.methods.thesaurus.contexts import Entries
+from kgembed.methods.thesaurus.weightings import Bags
+
+_SAMPLE = 50
+
+
+def acceptance(entries: Entries, contexts: Ints, counts: csr_array, neighbours: Ints, seed: int) -> Floats:
+    """For each entry's neighbours, the share of their occurrences that the entry's own classifier accepts.
+
+    The classifier is naive Bayes: the entry's contexts against those of all entries, with Witten-Bell smoothing.
+    """
+    bags = Bags(counts)
+    occurrences = np.bincount(entries.rows)
+    first = np.cumsum(occurrences) - occurrences
+    picks = np.random.default_rng(seed).integers(occurrences[:, None], size=(bags.size, _SAMPLE))
+    samples = contexts[np.argsort(entries.rows, kind="stable")[first[:, None] + picks]]
+
+    variety = np.maximum(np.diff(counts.indptr), 1)
+    evidence = np.log1p(bags.tf / (bags.for_cells(variety) * bags.probability))
+    cost = np.log1p(bags.lengths / variety)
+    sizes = (samples >= 0).sum(axis=2)
+    weights = np.zeros(counts.shape[1] + 1, np.float32)  # the last stays 0, for slots with no context
+    accepted = np.empty(neighbours.shape, np.float32)
+    for entry, others in enumerate(neighbours):
+        cells = slice(*counts.indptr[entry : entry + 2])
+        weights[counts.indices[cells]] = evidence[cells]
+        accepted[entry] = (weights[samples[others]].sum(axis=2) > cost[entry] * sizes[others]).sum(axis=1)
+        weights[counts.indices[cells]] = 0
+    return (accepted + 1) / np.float32(_SAMPLE + 2)

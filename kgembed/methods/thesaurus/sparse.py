@@ -1,0 +1,56 @@
+"""Sparse thesauri: lists of neighbours, found among weighted contexts with no reduction."""
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from kgembed.arrays import Array, Ints
+from kgembed.corpus import Corpus
+from kgembed.errors import KgembedError
+from kgembed.methods.thesaurus.contexts import Entries, dependency_counts, window_contexts, window_counts
+from kgembed.methods.thesaurus.rerank import acceptance
+from kgembed.methods.thesaurus.settings import Settings
+from kgembed.methods.thesaurus.weightings import WEIGHTINGS, Bags
+from kgembed.model import Model, NeighbourLists
+from kgembed.nearest import sparse_top_k
+
+_ROLES = ("queries", "documents")
+_PARTS = {"data": np.float32, "indices": np.int32, "indptr": np.int32}
+
+
+def sparse_thesaurus(corpus: Corpus, entries: Entries, settings: Settings) -> Model:
+    contexts = window_contexts(corpus, entries, settings.reach)
+    if settings.weighting == "synt" and corpus.parse:
+        counts = dependency_counts(corpus, corpus.parse, entries)
+    else:
+        counts = window_counts(entries, contexts)
+    queries, documents = WEIGHTINGS[settings.weighting](Bags(counts), settings)
+    # An entry scores 1 with itself, so that scores compare between entries as cosines do.
+    own = (queries * documents).sum(axis=1)
+    queries = diags_array(1 / np.where(own > 0, own, 1)) @ queries
+    shared = np.flatnonzero(np.bincount(documents.indices) > 1)
+    queries, documents = (csr_array(matrix[:, shared], dtype=np.float32) for matrix in (queries, documents))
+
+    rows, scores = sparse_top_k(queries, documents, settings.neighbours, np.arange(len(entries.keys)))
+    if settings.weighting == "rerank":
+        scores = np.sqrt(scores * acceptance(entries, contexts, counts, rows, settings.seed))
+    order = np.argsort(-scores, axis=1, kind="stable")
+    rows, scores = np.take_along_axis(rows, order, axis=1), np.take_along_axis(scores, order, axis=1)
+    rows[scores == 0] = -1
+    if (rows < 0).all():
+        raise KgembedError("no two entries share a context that tells them from the rest; give more text")
+    weights = {
+        f"{role}/{part}": getattr(matrix, part).astype(dtype)
+        for role, matrix in zip(_ROLES, (queries, documents), strict=True)
+        for part, dtype in _PARTS.items()
+    }
+    return Model(parameters=weights, neighbour_lists=NeighbourLists(entries.keys, rows, scores))
+
+
+def pair_scores(model: Model, first: Ints, second: Ints) -> Array:
+    """The mean of both directions' scores for any pairs of entries, whether or not they are in the lists."""
+    shape = (len(model.keys), int(model.parameters["documents/indices"].max()) + 1)
+    queries, documents = (
+        csr_array(tuple(model.parameters[f"{role}/{part}"] for part in _PARTS), shape) for role in _ROLES
+    )
+    both = (queries[first] * documents[second]).sum(axis=1) + (queries[second] * documents[first]).sum(axis=1)
+    return np.asarray(both / 2)
