@@ -48,6 +48,26 @@ def edges(selection: SelectionOptions, output: Output, split: Split = "train") -
 
 
 @app.command()
+@with_selection
+def walks(
+    selection: SelectionOptions,
+    output: Output,
+    walks: Annotated[int | None, typer.Option(help="How many. By default as many as `train rw` takes.")] = None,
+    glosses: Annotated[bool, typer.Option("--glosses", help="Also follow links from definitions.")] = False,
+    continuation: Annotated[float | None, typer.Option(help="The chance that a walk goes on.")] = None,
+    preset: Annotated[str | None, typer.Option(help="`thesis` gives the thesis' 70 million walks.")] = None,
+    seed: int = 0,
+) -> None:
+    """The walks that `train rw` trains on, one to a line, with underscores inside words."""
+    with database() as db:
+        graph = selection.export(db)
+    from kgembed.methods.rw import write_walks
+
+    options = {"walks": walks, "glosses": glosses, "continuation": continuation, "seed": seed}
+    note(f"Wrote {write_walks(graph, output, preset, **options):,} walks to {output}")
+
+
+@app.command()
 def vectors(
     model: ModelArgument,
     output: Output,

@@ -1,10 +1,11 @@
 """Random walks: skip-gram on the words that walks over the graph emit (Goikoetxea et al. 2015)."""
 
+import sys
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any, cast
 
 import numba
 import numpy as np
@@ -15,7 +16,7 @@ from kgembed.files import StrPath, replacing
 from kgembed.graph import Graph
 from kgembed.methods.fill import fill_missing
 from kgembed.methods.glosses import definition_links
-from kgembed.methods.settings import BaseSettings, setting
+from kgembed.methods.settings import BaseSettings, build_settings, setting
 from kgembed.methods.skipgram import skipgram
 from kgembed.methods.walks import Walker
 from kgembed.model import Model
@@ -29,18 +30,13 @@ PRESETS = {
 _WALKS_PER_NODE = 25
 _WALKS_PER_EDGE = 3
 _FEWEST_WALKS = 20_000
-_DEFINITION_WEIGHT = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class WalkSettings(BaseSettings):
+class Settings(BaseSettings):
     walks: int | None = setting(None, "How many walks. By default the number grows with the graph.", low=1)
     continuation: float = setting(0.85, "The chance that a walk goes on after each step.", low=0.01, high=0.99)
     glosses: bool = setting(False, "Also walk between a synset and the senses of its definition's words.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings(WalkSettings):
     epochs: int = setting(1, "Passes over the same walks.", low=1)
     window: int = setting(5, "How far apart two words may be and still count as a pair.", low=1, high=100)
     negatives: int = setting(5, "Noise words for each pair.", low=1, high=100)
@@ -62,9 +58,9 @@ def train(graph: Graph, settings: Settings) -> Model:
     return Model({graph.kind: Vectors(graph.keys, fill_missing(vectors, links, settings.seed))})
 
 
-def write_walks(graph: Graph, path: StrPath, settings: WalkSettings | None = None) -> int:
+def write_walks(graph: Graph, path: StrPath, preset: str | None = None, **options: Any) -> int:
     """Write the walks that `train` uses with these settings, one to a line. Returns their number."""
-    settings = settings or WalkSettings()
+    settings = cast(Settings, build_settings(sys.modules[__name__], preset, options))
     walker, count = _walker(graph.training(), settings)
     if not len(walker.starts):
         raise KgembedError("the selection has no edges to walk on; loosen it")
@@ -73,12 +69,12 @@ def write_walks(graph: Graph, path: StrPath, settings: WalkSettings | None = Non
     return count
 
 
-def _walker(graph: Graph, settings: WalkSettings) -> tuple[Walker, int]:
+def _walker(graph: Graph, settings: Settings) -> tuple[Walker, int]:
     if graph.is_wordnet and len(graph.word_edges()):
         raise KgembedError("rw walks a wordnet or association norms; `train fuse` joins the two")
     if settings.glosses and not graph.is_wordnet:
         raise KgembedError("only a wordnet has definitions; leave out --glosses")
-    links = _DEFINITION_WEIGHT * definition_links(graph) if settings.glosses else None
+    links = definition_links(graph) if settings.glosses else None
     walker = Walker.on(graph, settings.continuation, links)
     usual = max(_WALKS_PER_NODE * len(walker.starts), _WALKS_PER_EDGE * walker.steps.nnz, _FEWEST_WALKS)
     return walker, settings.walks or usual

@@ -82,7 +82,7 @@ def _train(
 
 @kernel
 def _list_rows(tokens: Array, offsets: Array, negatives: Array, first: int, last: int, size: int, rows: Array) -> Array:
-    """For each walk: its words' input rows, their output rows, its negatives' output rows. Returns where each starts."""
+    """Each walk's input rows, output rows and negatives' output rows. Returns where each walk starts."""
     slots = np.zeros(last - first + 1, np.int64)
     for walk in range(first, last):
         start, length = slots[walk - first], offsets[walk + 1] - offsets[walk]

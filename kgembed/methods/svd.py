@@ -32,7 +32,7 @@ def reduce(
     """
     if sum(block.shape[0] for block in blocks) <= _EXACT_ROWS:
         products = gram(sparse.vstack(blocks, format="csr"))
-        return factor_symmetric(double_centred(products) if centre else products, dim, seed)
+        return factor_symmetric(_double_centred(products) if centre else products, dim, seed)
     leading = blocks
     if weights is not None:
         shares = np.split(weights, np.cumsum([block.shape[0] for block in blocks])[:-1])
@@ -43,7 +43,7 @@ def reduce(
     return np.asarray(coordinates @ principal_axes(sample, dim)[0], np.float32)
 
 
-def double_centred(products: Floats) -> Floats:
+def _double_centred(products: Floats) -> Floats:
     """In place: the dot products that the same points have about their mean."""
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)

@@ -34,7 +34,7 @@ def train(graph: Graph, settings: Settings) -> Model:
 
 
 def relatedness_space(network: Network, settings: Settings) -> Floats:
-    """A unit vector for every node of the graph, before synonyms and antonyms are told apart."""
+    """A unit vector for every node of the graph, before antonyms are told apart."""
     graph, seed = network.graph, settings.seed
     associated = association_space(graph, network.recipe, settings.dim, seed)
     is_cue = associated.any(axis=1)
@@ -56,7 +56,7 @@ def relatedness_space(network: Network, settings: Settings) -> Floats:
 
 def finish(network: Network, vectors: Floats, settings: Settings) -> Model:
     graph = network.graph
-    with progress("Pulling synonyms together and antonyms apart"):
+    with progress("Telling antonyms apart"):
         vectors = fill_missing(specialise(network, vectors), word_links(graph, network.lexicon), settings.seed)
     words, synsets = np.split(vectors, [graph.size])
     synset_keys = list(graph.nodes["key"].iloc[graph.size :])

@@ -1,7 +1,8 @@
 """The commonest words, which fix the space that all others are placed in.
 
 Their profiles are few enough to compare all with all. Vectors that keep those similarities come from an
-eigendecomposition, and a ridge regression from profile to vector extends them to every word and synset.
+eigendecomposition and a few gradient steps; a ridge regression from profile to vector extends them to
+every word and synset.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,10 @@ from kgembed.methods import svd
 from kgembed.methods.fuse.network import FINE, Network
 from kgembed.methods.fuse.recipe import Recipe
 from kgembed.progress import progress
+
+_STRONG = 0.1  # pairs above this similarity all weigh the same
+_FIRST_STEP = 0.25
+_BLOCK_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,20 @@ class Landmarks:
             return cls(words, profiles, svd.gram(profiles), network.recipe)
 
     def coordinates(self, dim: int, seed: int) -> Floats:
-        # The root spends the few dimensions on the many weak similarities, and not on the few strong ones.
-        kernel = self.similarities ** np.float32(self.recipe.kernel_power)
-        return unit_rows(svd.factor_symmetric(svd.double_centred(kernel) if len(kernel) > 2 else kernel, dim, seed))
+        """Unit vectors whose cosines follow the logarithm of the similarities.
+
+        The logarithm spends the few dimensions on the many weak similarities, not on the few strong ones.
+        """
+        targets = np.log1p(self.similarities / np.float32(self.recipe.weak_similarity))
+        if len(targets) > 2:
+            targets -= targets.mean()
+        targets /= max(targets.max(), 1e-9)
+        vectors = unit_rows(svd.factor_symmetric(targets, dim, seed))
+        if len(targets) <= dim:
+            return vectors
+        # An eigendecomposition weighs all pairs alike, though nearly all are of unrelated words.
+        weights = (np.minimum(self.similarities, np.float32(_STRONG)) + np.float32(_STRONG / 20)) ** np.float32(1.5)
+        return _refined(vectors, targets, weights, self.recipe.refinements)
 
     def map_to(self, targets: Floats) -> Floats:
         """The matrix that takes a landmark's profile close to its target. Zero targets are left out."""
@@ -47,3 +63,23 @@ class Landmarks:
             factor = linalg.cho_factor(system.T, overwrite_a=True, check_finite=False)
             weights[known] = linalg.cho_solve(factor, targets[known], check_finite=False)
         return svd.transposed_product([self.profiles], weights)
+
+
+def _refined(vectors: Floats, targets: Floats, weights: Floats, steps: int) -> Floats:
+    """Weighted least squares between cosines and targets, by Adam with one scale for each vector."""
+    momentum, scale = np.zeros_like(vectors), np.zeros((len(vectors), 1), np.float32)
+    gradient = np.empty_like(vectors)
+    with progress("Fitting vectors to their similarities", steps) as advance:
+        for step in range(steps):
+            for first in range(0, len(vectors), _BLOCK_ROWS):
+                block = slice(first, first + _BLOCK_ROWS)
+                errors = vectors[block] @ vectors.T
+                errors -= targets[block]
+                errors *= weights[block]
+                gradient[block] = errors @ vectors
+            gradient -= np.sum(gradient * vectors, axis=1, keepdims=True) * vectors  # stay on the sphere
+            momentum += 0.3 * (gradient - momentum)
+            scale += 0.2 * (np.sum(gradient**2, axis=1, keepdims=True) - scale)
+            vectors = unit_rows(vectors - _FIRST_STEP * (1 - step / steps) * momentum / (np.sqrt(scale) + 1e-12))
+            advance(1)
+    return vectors

@@ -17,7 +17,8 @@ class Recipe:
 
     # The reduction.
     landmarks: int = 10_000
-    kernel_power: float = 0.5
+    weak_similarity: float = 0.02  # where the logarithm starts to bend
+    refinements: int = 14
     ridge: float = 0.3
 
     # Association norms.
@@ -25,14 +26,12 @@ class Recipe:
     association_share: float = 0.6
 
     # Specialisation.
-    synonyms: float = 1.0
     hypernyms: float = 0.3
-    antonyms: float = 0.5
-    noun_antonyms: float = 0.5
+    antonyms: float = 0.4
 
 
 FAVOURS = {
     "balanced": Recipe(),
-    "similarity": Recipe(antonyms=1.0, noun_antonyms=1.0, hypernyms=0.6),
-    "relatedness": Recipe(antonyms=0.0, hypernyms=0.0, synonyms=0.0),
+    "similarity": Recipe(antonyms=0.8, hypernyms=0.5),
+    "relatedness": Recipe(antonyms=0.0, hypernyms=0.0),
 }

@@ -1,4 +1,4 @@
-"""From relatedness towards similarity: synonyms and hypernyms draw together, and antonyms move apart."""
+"""From relatedness towards similarity: words draw towards their hypernyms, and antonyms move apart."""
 
 import numpy as np
 from scipy import sparse
@@ -7,8 +7,8 @@ from kgembed.arrays import Floats, unit_rows
 from kgembed.methods.fuse.network import Network
 from kgembed.methods.katz import rows_to_sum_one, scale_rows
 
-_NEAR_SYNONYM = 0.5
-_INHERITED_POLARITY = 0.3  # what a synset takes over from its hypernym
+# How much of its polarity a synset takes over from its verb group, and from its hypernym.
+_FROM_GROUP, _FROM_HYPERNYM = 0.5, 0.3
 
 
 def specialise(network: Network, vectors: Floats) -> Floats:
@@ -17,10 +17,9 @@ def specialise(network: Network, vectors: Floats) -> Floats:
     identity = sparse.eye_array(len(vectors) - words, dtype=np.float32, format="csr")
     # A synset's words know more than its own profile does, above all when they are cues.
     centres = unit_rows(rows_to_sum_one(sparse.csr_array(network.senses.T)) @ vectors[:words] + vectors[words:])
-    near = rows_to_sum_one(network.pointers("similar_to", "verb_group", "also_see", "eq_synonym"))
-    pull = recipe.synonyms * (identity + _NEAR_SYNONYM * near)
-    pull += recipe.hypernyms * rows_to_sum_one(network.pointers("hypernym"))
-    result = unit_rows(vectors + sparse.vstack([network.senses, identity]) @ pull @ centres)
+    # Adjectives have no hypernyms; a satellite's head plays that part.
+    closest = rows_to_sum_one(network.pointers("hypernym", "similar_to", "eq_synonym"))
+    result = unit_rows(vectors + recipe.hypernyms * sparse.vstack([network.senses, identity]) @ closest @ centres)
     if recipe.antonyms:
         shift = sparse.vstack([network.senses.sqrt(), identity]) @ _poles(network) @ _contrasts(network, centres)
         shift *= recipe.antonyms / np.maximum(np.linalg.norm(shift, axis=1, keepdims=True), 1)
@@ -46,8 +45,7 @@ def _poles(network: Network) -> sparse.csr_array:
     """
     pairs = _antonym_pairs(network)
     pos = network.graph.nodes["pos"].to_numpy()[network.graph.size :]
-    strength = np.where(pos[pairs.row] == "n", network.recipe.noun_antonyms, 1).astype(np.float32)
     cells = (np.concatenate([pairs.row, pairs.col]), np.tile(np.arange(pairs.nnz), 2))
-    direct = sparse.csr_array((np.concatenate([strength, -strength]), cells), shape=(len(pos), pairs.nnz))
-    sides = scale_rows(network.pointers("similar_to"), pos == "s") + _NEAR_SYNONYM * network.pointers("verb_group")
-    return sparse.csr_array(direct + (sides + _INHERITED_POLARITY * network.pointers("hypernym")) @ direct)
+    direct = sparse.csr_array((np.repeat(np.array([1, -1], np.float32), pairs.nnz), cells), shape=(len(pos), pairs.nnz))
+    sides = scale_rows(network.pointers("similar_to"), pos == "s") + _FROM_GROUP * network.pointers("verb_group")
+    return sparse.csr_array(direct + (sides + _FROM_HYPERNYM * network.pointers("hypernym")) @ direct)
