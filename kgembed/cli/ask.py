@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from kgembed.cli.common import Json, Lang, ModelOption, database, group, show
+from kgembed.cli.common import Json, Lang, ModelOption, Output, database, group, show
 from kgembed.errors import KgembedError
+from kgembed.progress import note
 
 app = group("")
 Count = Annotated[int, typer.Option("-k", min=1, help="How many to list.")]
@@ -38,6 +39,31 @@ def similarity(
     with database() as db:
         cosine = db.similarity(first, second, model, lang=lang, to_lang=to_lang)
     show([{"first": first, "second": second, "cosine": cosine}], as_json)
+
+
+@app.command()
+def explain(
+    first: str,
+    second: str,
+    model: ModelOption = None,
+    k: Count = 5,
+    lang: Lang = None,
+    to_lang: ToLang = None,
+    as_json: Json = False,
+) -> None:
+    """Print two words' cosine and the strongest paths between them."""
+    with database() as db:
+        found = db.explain(first, second, model, k, lang=lang, to_lang=to_lang)
+    paths = found["paths"] or [{"strength": None, "path": None if as_json else "(no short path)"}]
+    show([{"cosine": found["cosine"], **path} for path in paths], as_json)
+
+
+@app.command()
+def plot(words: list[str], output: Output, model: ModelOption = None, k: Count = 8, lang: Lang = None) -> None:
+    """Draw a map of words and their neighbours, as .png, .svg or .pdf."""
+    with database() as db:
+        db.plot(words, output, model, k, lang=lang)
+    note(f"Wrote {output}")
 
 
 @app.command()

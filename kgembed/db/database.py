@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from kgembed.db import browser, catalogue, custom_query, lookup
 from kgembed.db.connection import Connection, Row
+from kgembed.db.explain import strongest_paths
 from kgembed.db.server import Server
 from kgembed.errors import KgembedError
 from kgembed.progress import note, progress
@@ -253,6 +254,33 @@ class Database:
         with lookup.using(self.connection, model) as record:
             one = lookup.find(self.connection, record, first, lang)
             return lookup.cosine(record, one, lookup.find(self.connection, record, second, to_lang or lang))
+
+    def explain(
+        self,
+        first: str,
+        second: str,
+        model: str | None = None,
+        k: int = 5,
+        *,
+        lang: str | None = None,
+        to_lang: str | None = None,
+    ) -> Row:
+        """The `cosine` of two words, and the strongest `paths` between them, each a `strength` and a `path`."""
+        with lookup.using(self.connection, model) as record:
+            one = lookup.find(self.connection, record, first, lang)
+            other = lookup.find(self.connection, record, second, to_lang or lang)
+            paths = strongest_paths(self.connection, record, one, other, k)
+            return {"cosine": lookup.cosine(record, one, other), "paths": paths}
+
+    def plot(
+        self, words: Sequence[str], path: StrPath, model: str | None = None, k: int = 8, *, lang: str | None = None
+    ) -> None:
+        """Draw the words and the `k` neighbours of each to a .png, .svg or .pdf file."""
+        from kgembed.plot import draw_map
+
+        with lookup.using(self.connection, model) as record:
+            chosen = [words] if isinstance(words, str) else words
+            draw_map(*lookup.neighbourhoods(self.connection, record, chosen, k, lang), path)
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False) -> list[Row]:
         """Run your own Cypher, read-only unless `write`."""

@@ -14,6 +14,7 @@ from kgembed.progress import note
 from kgembed.words import language_tag, normalise, pos_letters, split_key
 
 PRIOR = 0.03
+MAX_MAP_WORDS = 400
 # The index is approximate and the prior reorders, so more are fetched than shown.
 _CANDIDATES = 150
 
@@ -82,11 +83,29 @@ def neighbours(
         candidates *= 8
 
 
+def neighbourhoods(
+    db: Connection, model: Row, typed: Sequence[str], k: int, lang: str | None
+) -> tuple[dict[str, list[str]], dict[str, list[float]]]:
+    """Each word's neighbours, and the vectors of them all."""
+    if not 0 < len(typed) * (k + 1) <= MAX_MAP_WORDS:
+        raise KgembedError(f"a map has room for 1 to {MAX_MAP_WORDS} words; name fewer, or lower -k")
+    groups, vectors = {}, {}
+    for found in (find(db, model, word, lang) for word in typed):
+        vectors[found.name] = _vector(model, found)
+        groups[found.name] = [row["word"] for row in neighbours(db, model, found, k, to_lang=None, pos=(), raw=False)]
+        vectors |= {word: _vector(model, find(db, model, word, found.lang)) for word in groups[found.name]}
+    return groups, vectors
+
+
 def cosine(model: Row, first: Found, second: Found) -> float:
-    if first.vector is None or second.vector is None:
+    one, other = _vector(model, first), _vector(model, second)
+    return math.fsum(a * b for a, b in zip(one, other, strict=True)) / (math.hypot(*one) * math.hypot(*other))
+
+
+def _vector(model: Row, found: Found) -> list[float]:
+    if found.vector is None:
         raise KgembedError(f"{model['name']} holds neighbour lists, not vectors; ask for `neighbours`")
-    product = math.fsum(a * b for a, b in zip(first.vector, second.vector, strict=True))
-    return product / (math.hypot(*first.vector) * math.hypot(*second.vector))
+    return found.vector
 
 
 def _language(model: Row, lang: str) -> str:
