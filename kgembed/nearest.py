@@ -26,9 +26,16 @@ def top_k(queries: Floats, candidates: Floats, k: int, exclude: Ints | None = No
     `exclude` names one candidate per query to leave out, usually the query itself, or -1 for none. Earlier rows win
     ties. A list that is shorter than the others ends in -1.
     """
+    from kgembed.methods.simd import LANES, aligned_zeros
+    from kgembed.nearest_kernels import GROUP, HAS_AVX512, dense_products
 
     def fill(tile: Floats, block: slice, start: int) -> None:
-        np.matmul(queries[block], candidates[start : start + TILE_CANDIDATES].T, out=tile)
+        rows = (queries[block], candidates[start : start + TILE_CANDIDATES])
+        left, right = (np.ascontiguousarray(each, np.float32) for each in rows)
+        if HAS_AVX512 and len(left) % GROUP == 0 and len(right) % LANES == 0:
+            dense_products(left, right, aligned_zeros(right.shape[1], LANES), tile)
+        else:
+            np.matmul(left, right.T, out=tile)
 
     return _search(fill, len(queries), len(candidates), k, exclude)
 

@@ -1,10 +1,15 @@
 """The inner loops of `nearest`. A heap is a row of candidates and a row of scores, with the worst at the root."""
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_features
 
 from kgembed.arrays import Floats, Ints
 from kgembed.methods.jit import kernel
+from kgembed.methods.simd import LANES, load, multiply_add, spread, store
 
+# BLAS may keep to AVX2 even so, by its build or its settings, and is then much slower than `dense_products`.
+HAS_AVX512 = bool(get_host_cpu_features().get("avx512f"))
+GROUP = 6
 _RUN = 64
 
 
@@ -47,6 +52,29 @@ def sort_heaps(rows: Ints, scores: Floats) -> None:
             worst = heap_rows[0], heap_scores[0]
             _replace_root(heap_rows, heap_scores, last, int(heap_rows[last]), heap_scores[last])
             heap_rows[last], heap_scores[last] = worst
+
+
+@kernel
+def dense_products(queries: Floats, candidates: Floats, panel: Floats, tile: Floats) -> None:
+    """`queries @ candidates.T`, for a multiple of GROUP queries and of LANES candidates. `panel` is scratch space."""
+    width = len(candidates)
+    for first in range(0, width, LANES):
+        for lane in range(LANES):
+            for axis in range(len(panel)):
+                panel[axis, lane] = candidates[first + lane, axis]
+        for top in range(0, len(queries), GROUP):
+            group = queries[top : top + GROUP]
+            a = b = c = d = e = f = spread(np.float32(0))
+            for axis in range(len(panel)):
+                values = load(panel, axis * LANES)
+                a = multiply_add(spread(group[0, axis]), values, a)
+                b = multiply_add(spread(group[1, axis]), values, b)
+                c = multiply_add(spread(group[2, axis]), values, c)
+                d = multiply_add(spread(group[3, axis]), values, d)
+                e = multiply_add(spread(group[4, axis]), values, e)
+                f = multiply_add(spread(group[5, axis]), values, f)
+            for row, sums in enumerate((a, b, c, d, e, f)):
+                store(tile, (top + row) * width + first, sums)
 
 
 @kernel

@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 
 from kgembed import nearest
 from kgembed.arrays import unit_rows
+from kgembed.methods.simd import LANES
+from kgembed.nearest_kernels import GROUP, dense_products
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(1, 30), st.integers(0, 200), st.integers(0, 210), st.booleans())
@@ -21,12 +23,20 @@ def test_both_searches_equal_a_stable_sort_whatever_the_tiles(seed, queries, can
         products[np.arange(queries), exclude] = -np.inf
     expected = np.argsort(-products, axis=1, kind="stable")[:, : min(k, candidates - (exclude is not None))]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(nearest, "TILE_QUERIES", 16)
-        patch.setattr(nearest, "TILE_CANDIDATES", 70)
+        patch.setattr(nearest, "TILE_QUERIES", 12)
+        patch.setattr(nearest, "TILE_CANDIDATES", 96)
         found = nearest.top_k(left, right, k, exclude), nearest.sparse_top_k(*map(csr_array, (left, right)), k, exclude)
     for rows, scores in found:
         assert rows.tolist() == expected.tolist()
         assert scores.tolist() == np.take_along_axis(products, expected, axis=1).tolist()
+
+
+def test_the_avx512_kernel_multiplies_on_any_processor():
+    random = np.random.default_rng(0)
+    left, right = (random.standard_normal((size, 7), np.float32) for size in (2 * GROUP, 3 * LANES))
+    tile = np.empty((len(left), len(right)), np.float32)
+    dense_products(left, right, np.empty((7, LANES), np.float32), tile)
+    assert tile == pytest.approx(left @ right.T, abs=1e-5)
 
 
 def test_neighbours_are_gensims():
