@@ -15,7 +15,7 @@ import numpy as np
 from kgembed.arrays import Array, Ints
 from kgembed.english import English, english
 from kgembed.errors import KgembedError
-from kgembed.files import Readable, files_in, open_text, reading
+from kgembed.files import Readable, files_in, open_text, plain_name, reading
 from kgembed.words import normalise
 
 BOUNDARY = 0  # the id of the empty word, which stands before and after every sentence
@@ -76,7 +76,10 @@ def _numbering(*first: str) -> defaultdict[str, int]:
 def _is_treebank(file: Readable) -> bool | None:
     with open_text(file) as stream:
         lines = list(islice((line for line in stream if line.strip() and not line.startswith("#")), 20))
-    return 2 * sum(bool(_TREEBANK_LINE.match(line)) for line in lines) > len(lines) if lines else None
+    if not lines:
+        return None
+    fitting = sum(bool(_TREEBANK_LINE.match(line)) for line in lines)
+    return 2 * fitting > len(lines) or plain_name(file).endswith((".conllu", ".conll"))
 
 
 def _read_plain(files: Iterable[Readable], wordnet: English | None) -> Corpus:

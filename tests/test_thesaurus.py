@@ -112,9 +112,9 @@ def test_cosine_weightings_follow_their_formulas():
 
 
 def test_rerank_demotes_a_neighbour_that_mostly_occurs_elsewhere(tmp_path):
-    lines = ["u1 dog v1", "u2 dog v2", "u3 dog v3"] * 20 + ["u1 cat v1", "u1 cat v1", "u2 cat x"] * 20
-    lines += ["u1 goose v1", "u2 goose v2", "u3 goose v3"] * 8 + ["the goose is"] * 90
-    lines += [f"the {word} is" for word in ("food", "person", "entity", "animal")] * 400
+    lines = ["u1 dog v1", "u2 dog v2", "u3 dog v3"] * 20 + ["u1 cat v1", "u2 cat v2"] * 20 + ["u1 puppy v1"] * 20
+    lines += ["u1 goose v1", "u2 goose v2", "u3 goose v3"] * 8 + ["the goose is"] * 120
+    lines += [f"the {word} is" for word in ("food", "person", "entity", "animal")] * 4000
     corpus = write(tmp_path / "corpus.txt", "\n".join(lines))
     found = [nearest_word(train_thesaurus(corpus, weighting=name), "dog") for name in ("base", "rerank")]
     assert found == ["goose", "cat"]

@@ -10,6 +10,13 @@ from kgembed.methods.thesaurus.weightings import Bags
 _SAMPLE = 50
 
 
+def demoted(scores: Floats, accepted: Floats) -> Floats:
+    """Halve the score of a neighbour that is accepted under half as often as the entry's median neighbour."""
+    listed = (shares[found > 0] for shares, found in zip(accepted, scores, strict=True))
+    usual = np.array([[np.median(shares) if len(shares) else 0] for shares in listed])
+    return np.where(accepted < usual / 2, scores / 2, scores).astype(np.float32)
+
+
 def acceptance(entries: Entries, contexts: Ints, counts: csr_array, neighbours: Ints, seed: int) -> Floats:
     """For each entry's neighbours, the share of their occurrences that the entry's own classifier accepts.
 
@@ -32,4 +39,4 @@ def acceptance(entries: Entries, contexts: Ints, counts: csr_array, neighbours: 
         weights[counts.indices[cells]] = evidence[cells]
         accepted[entry] = (weights[samples[others]].sum(axis=2) > cost[entry] * sizes[others]).sum(axis=1)
         weights[counts.indices[cells]] = 0
-    return (accepted + 1) / np.float32(_SAMPLE + 2)
+    return accepted / np.float32(_SAMPLE)

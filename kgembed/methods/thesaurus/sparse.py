@@ -7,7 +7,7 @@ from kgembed.arrays import Array, Ints
 from kgembed.corpus import Corpus
 from kgembed.errors import KgembedError
 from kgembed.methods.thesaurus.contexts import Entries, dependency_counts, window_contexts, window_counts
-from kgembed.methods.thesaurus.rerank import acceptance
+from kgembed.methods.thesaurus.rerank import acceptance, demoted
 from kgembed.methods.thesaurus.settings import Settings
 from kgembed.methods.thesaurus.weightings import WEIGHTINGS, Bags
 from kgembed.model import Model, NeighbourLists
@@ -32,7 +32,7 @@ def sparse_thesaurus(corpus: Corpus, entries: Entries, settings: Settings) -> Mo
 
     rows, scores = sparse_top_k(queries, documents, settings.neighbours, np.arange(len(entries.keys)))
     if settings.weighting == "rerank":
-        scores = np.sqrt(scores * acceptance(entries, contexts, counts, rows, settings.seed))
+        scores = demoted(scores, acceptance(entries, contexts, counts, rows, settings.seed))
     order = np.argsort(-scores, axis=1, kind="stable")
     rows, scores = np.take_along_axis(rows, order, axis=1), np.take_along_axis(scores, order, axis=1)
     rows[scores == 0] = -1
