@@ -135,6 +135,7 @@ def test_quotes_are_text_unless_a_spreadsheet_put_them_there(tmp_path):
         ("index\tsentence\n0\ta1\n", "needs a header with `label`"),
         ("sentence\tlabel\n", "no rows"),
         ("sentence\tlabel\na1\t0\nb1\t\n", "line 3: has no label"),
+        ("sentence\tlabel\na1\t0.0\nb1\t1.0\nb2\t#N/A\n", "line 4: has no label like"),
         ("sentence\tlabel\na1\tyes\n", "no training row has the label 'yes'"),
         ("sentence1\tsentence2\tlabel\na1\ta2\t0\n", "the same columns"),
     ],

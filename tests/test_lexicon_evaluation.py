@@ -89,6 +89,7 @@ def test_breakdown_correlates_precision_with_frequency(tmp_path):
         "word\tsynonym\tscore\ndog\tcat\t0.5\ndog\tice cream\t1\ndog\tnull\t1\ncat\tdog\t1\nnan\tnull\t1\nnan\tdog\t1",
         "Word\tSynonyms\ndog\tcat, ice cream, null\ncat\tdog\nnan\tnull, dog\n",
         'word,synonyms\ndog,"cat, ice cream, null"\ncat,dog\nnan,"null, dog"\n',
+        "synonyms;word;notes\ncat, ice cream, null;dog;checked\ndog;cat;\nnull, dog;nan;odd\n",
         "dog: cat, ice cream, null\ncat: dog\nnan: null, dog\n",
     ],
 )

@@ -78,6 +78,9 @@ def test_every_layout_gives_the_same_collection(tmp_path, layout, archive):
 
 def test_a_file_of_judgments_picks_the_split(collection):
     assert read_collection(collection / "qrels" / "dev.tsv").relevant == {"9": {"5"}}
+    write(
+        collection / "qrels" / "test.tsv", "score,corpus-id,query-id\n" + "".join(f"1,{d},{q}\n" for q, d in JUDGMENTS)
+    )
     assert read_collection(collection / "corpus.jsonl").relevant == RELEVANT
 
 
@@ -90,6 +93,7 @@ def test_a_file_of_judgments_picks_the_split(collection):
         (trec, "b.txt", "7 0 1 1\n", "name none of its queries"),
         (trec, "b.txt", "1 0 1 1\n2 0 3 1\n3 0 4 yes\n", "line 3: the grade"),
         (trec, "c.txt", "1 0 1 1\n", "name the file to use"),
+        (beir, "qrels/test.tsv", "", "test.tsv is empty"),
         (smart, "x.1", "", "is not a collection"),
         (beir, "corpus.jsonl", '{"_id": "1", "text": "a"}\n{"_id": "2", "te', "line 2: is not a JSON object"),
     ],

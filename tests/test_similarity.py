@@ -48,6 +48,7 @@ def test_nothing_covered_is_no_score(tmp_path):
         "word1\tword2\tPOS\tSimLex999\tconc\n" + lines("{}\t{}\tN\t{}\t1\n"),
         lines("{}\t{}\tV\t{}\tSYNONYMS\n"),
         lines("{}-n {}-j {}\n"),
+        "score,word2,word1\n" + lines("{2},{1},{0}\n"),
         "My ratings\n\nord;ord;score\n" + lines("{};{};{}\n").replace(".", ",") + ";;\n",
         "# a comment\n" + lines('"{}","{}","{}"\n'),
     ],

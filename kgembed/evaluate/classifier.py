@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim.swa_utils import AveragedModel
 
 from kgembed.arrays import Array, Floats, Ints, ranges
 from kgembed.evaluate.statistics import Statistic
 
 BATCH, RATE, CLIP, INPUT_DROPOUT = 32, 3e-4, 5.0, 0.2
 MAX_EPOCHS, MAX_STEPS, STEPS_PER_CHECK, PATIENCE = 30, 12_000, 1000, 4
+STEPS_PER_AVERAGE = 5
 HELD_OUT_SHARE, MAX_HELD_OUT = 0.1, 3000
 
 
@@ -66,10 +67,13 @@ def train_and_predict(
         network = Classifier(vectors.shape[1], int(labels.max()) + 1, pairs=train.starts.shape[1] == 2, small=small)
         optimiser = torch.optim.Adam(network.parameters(), RATE, amsgrad=True, fused=True)
         batches, steps = _batches(learnt, random), min(STEPS_PER_CHECK, -(-len(learnt) // BATCH))
-        best, best_check, best_state = -np.inf, 0, network.state_dict()
+        best: nn.Module = network
+        best_score, best_check = -np.inf, 0
         for check in range(min(MAX_EPOCHS, MAX_STEPS // steps)):
-            network.train()
-            for _ in range(steps):
+            # What is checked is the mean of the weights since the last check. The last batch alone moves a score
+            # by more than most models differ.
+            averaged = AveragedModel(network)
+            for step in range(steps):
                 rows = next(batches)
                 tokens, starts = train.batch(rows)
                 loss = functional.cross_entropy(network(_dropped(table[tokens], random), starts), targets[rows])
@@ -77,13 +81,14 @@ def train_and_predict(
                 loss.backward()
                 nn.utils.clip_grad_norm_(network.parameters(), CLIP, foreach=True)
                 optimiser.step()
-            score = float(metric(np.column_stack([labels[checked], _predict(network, table, train, checked)])))
-            if score > best:
-                best, best_check, best_state = score, check, deepcopy(network.state_dict())
+                if step % STEPS_PER_AVERAGE == 0:
+                    averaged.update_parameters(network)
+            score = float(metric(np.column_stack([labels[checked], _predict(averaged, table, train, checked)])))
+            if score > best_score:
+                best_score, best_check, best = score, check, averaged
             if check - best_check >= PATIENCE:
                 break
-        network.load_state_dict(best_state)
-        return _predict(network, table, test, np.arange(len(test.starts)))
+        return _predict(best, table, test, np.arange(len(test.starts)))
 
 
 @contextmanager
@@ -111,7 +116,7 @@ def _dropped(words: Tensor, random: np.random.Generator) -> Tensor:
     return words * torch.from_numpy(kept).view(words.shape)
 
 
-def _predict(network: Classifier, table: Tensor, sentences: Sentences, rows: Ints) -> Ints:
+def _predict(network: nn.Module, table: Tensor, sentences: Sentences, rows: Ints) -> Ints:
     network.eval()
     with torch.no_grad():
         batches = map(sentences.batch, np.split(rows, range(256, len(rows), 256)))

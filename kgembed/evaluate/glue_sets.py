@@ -8,7 +8,7 @@ from pathlib import Path
 from kgembed.errors import KgembedError
 from kgembed.evaluate.datasets import GITHUB, KnownFile, KnownFolder, known_name, set_name
 from kgembed.files import Readable, StrPath, files_in, plain_name
-from kgembed.tables import Table, heading
+from kgembed.tables import Table, heading, number
 
 _GLUE = "https://dl.fbaipublicfiles.com/glue/data"
 _ARCHIVES = {
@@ -101,15 +101,20 @@ def read_examples(file: Readable) -> Examples:
     if label is not None:
         columns = [table.header.index(name) for name in _text_headings(table.header)]
         metrics = ("accuracy", "f1") if table.header[label] in ("quality", "isduplicate") else ("accuracy",)
-    elif table.width == 4 and sum(cells[1] not in ("0", "1") for _, cells in table.rows()) == 0:  # CoLA has no header
+    elif table.width == 4 and any(number(cells[1]) in (0, 1) for _, cells in table.rows()):  # CoLA has no header
         label, columns, metrics = 1, [3], ("mcc", "accuracy")
     else:
         raise KgembedError(f"{file} needs a header with `label` and `sentence`, or `sentence1` and `sentence2`")
     rows = list(table.rows())
     if not rows:
         raise KgembedError(f"{file} has no rows below its header")
-    if line_number := next((line_number for line_number, cells in rows if not cells[label]), None):
-        raise table.error(line_number, "has no label")
+    labels = [_label(cells[label]) for _, cells in rows]
+    numbered = 2 * sum(number(name) is not None for name in labels) > len(labels)
+    for (line_number, cells), name in zip(rows, labels, strict=True):
+        if not name or (numbered and number(name) is None):
+            raise table.error(line_number, "has no label like those of the other rows")
+        if not any(cells[column] for column in columns):
+            raise table.error(line_number, "has no sentence")
     groups = defaultdict(list)
     for category in _CATEGORIES:
         if (column := table.column(heading(category))) is not None:
@@ -119,7 +124,11 @@ def read_examples(file: Readable) -> Examples:
                 for group in [category, *tags] if tags else ():
                     groups[group].append(row)
     texts = [tuple(cells[column] for column in columns) for _, cells in rows]
-    return Examples(texts, [cells[label].lower() for _, cells in rows], metrics, dict(sorted(groups.items())))
+    return Examples(texts, labels, metrics, dict(sorted(groups.items())))
+
+
+def _label(cell: str) -> str:
+    return cell.lower() if (value := number(cell)) is None else f"{value:g}"
 
 
 def _text_headings(headings: list[str]) -> tuple[str, ...]:

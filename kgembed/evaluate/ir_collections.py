@@ -52,6 +52,9 @@ _SIGNATURES = {
     "topics": re.compile(r"<top>\s*<", re.IGNORECASE),
 }
 _JUDGMENT = re.compile(r"""[^\s,;]+([\s,;]+[^\s,;]+){0,2}[\s,;]+"?-?[\d.]+"?[\s,;]*""")
+_QUERY_HEADINGS = ("queryid", "query", "qid", "topic", "topicid")
+_DOCUMENT_HEADINGS = ("corpusid", "docid", "docno", "document", "documentid")
+_GRADE_HEADINGS = ("score", "relevance", "grade", "rel", "label")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--.*?-->")
 
 Texts = Iterator[tuple[str, str]]  # id and text
@@ -100,9 +103,11 @@ def _is_collection(path: Path) -> bool:
 
 def _kind(file: Readable) -> str:
     with open_binary(file) as stream:
-        start = stream.read(_SNIFFED_BYTES).decode("utf-8-sig", "replace")
+        start = stream.read(_SNIFFED_BYTES).decode("utf-8-sig", "replace").replace("\r", "\n")
     if kind := next((kind for kind, signature in _SIGNATURES.items() if signature.search(start)), None):
         return kind
+    if Path(str(file)).parent.name == "qrels":  # a damaged test.tsv must not be passed over for dev.tsv
+        return "judgments"
     lines = [line.strip() for line in start.splitlines() if line.strip(" \t,;")]
     return "judgments" if lines and 2 * sum(bool(_JUDGMENT.fullmatch(line)) for line in lines) >= len(lines) else ""
 
@@ -150,6 +155,8 @@ def _assemble(name: str, path: Path, files: dict[str, list[Readable]]) -> Collec
 def _one_of(path: Path, judgments: list[Readable]) -> Readable:
     for hint in ("", "test", "rel"):
         if len(fitting := [file for file in judgments if hint in file.name.lower()]) == 1:
+            if hint:
+                note(f"{path}: using the judgments in {fitting[0].name}")
             return fitting[0]
     raise KgembedError(f"{path} holds judgments in {', '.join(file.name for file in judgments)}; name the file to use")
 
@@ -210,17 +217,20 @@ def _json_records(file: Readable) -> Texts:
 
 def _judgments(file: Readable, same_id: Callable[[str], str]) -> dict[str, set[str]]:
     """From `query 0 document grade`, `query document grade`, `query document 0 0` or `query document`."""
-    table = Table(file, lambda headings: len(headings) > 1 and headings[0].startswith(("query", "qid", "topic")))
+    table = Table(file, lambda headings: bool(set(headings) & set(_QUERY_HEADINGS)))
     rows = list(table.rows())
-    if not 2 <= table.width <= 4:
-        raise KgembedError(f"{file} needs a query, a document and a grade on each line")
     all_relevant = table.width != 3 and all(number(cell) == 0 for _, cells in rows for cell in cells[2:])
-    document = 2 if table.width == 4 and not all_relevant else 1
+    query, document, graded = (0, 2 if table.width == 4 and not all_relevant else 1, table.width - 1)
+    named = [table.column(*names) for names in (_QUERY_HEADINGS, _DOCUMENT_HEADINGS, _GRADE_HEADINGS)]
+    if len(columns := [column for column in named if column is not None]) == 3:
+        (query, document, graded), all_relevant = columns, False
+    elif not 2 <= table.width <= 4:
+        raise KgembedError(f"{file} needs a query, a document and a grade on each line")
     relevant = defaultdict(set)
     for line_number, cells in rows:
-        grade = 1 if all_relevant else number(cells[table.width - 1])
+        grade = 1 if all_relevant else number(cells[graded])
         if grade is None:
             raise table.error(line_number, "the grade is not a number")
         if grade > 0:
-            relevant[same_id(cells[0])].add(same_id(cells[document]))
+            relevant[same_id(cells[query])].add(same_id(cells[document]))
     return dict(relevant)

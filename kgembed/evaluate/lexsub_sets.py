@@ -11,6 +11,7 @@ from pathlib import Path
 from kgembed.errors import KgembedError
 from kgembed.evaluate.datasets import GITHUB, KnownFile, known_name, set_name
 from kgembed.files import Readable, StrPath, files_in, open_binary, read_text
+from kgembed.progress import note
 
 GUESSES = 10
 _TASK = f"{GITHUB}/gaurav324/English-Lexicalized-Text-Substituion/6ee1673c1b4cff08a7bdcf78fbcad5821e79ba48/TaskTestData"
@@ -105,6 +106,12 @@ def read_answers(file: Readable) -> dict[str, list[str]]:
     answers: dict[str, list[str]] = {}
     for _, _, identifier, rest in _lines(file, ":::", "bright.a 1 ::: clever;smart"):
         answers.setdefault(identifier, rest.rstrip(";").split(";") if rest.strip() else [])
+    if odd := sum(
+        guess != guess.strip() or "," in guess or "\t" in guess for each in answers.values() for guess in each
+    ):
+        note(
+            f"{file}: {odd:,} guesses have commas, tabs or outer spaces and match nothing; join guesses with `;` alone"
+        )
     return answers
 
 

@@ -21,7 +21,7 @@ from kgembed.evaluate.score import Score
 from kgembed.files import Readable, StrPath, files_in, plain_name
 from kgembed.model import Model
 from kgembed.progress import note, progress
-from kgembed.tables import Table, number
+from kgembed.tables import Table, heading, number
 from kgembed.word_lists import Words, read_words
 from kgembed.words import PARTS_OF_SPEECH, normalise, part_of_speech
 
@@ -33,8 +33,9 @@ MOBY = KnownFile(
 KNOWN = {"wordnet": ("wordnet",), "moby": ("moby",), "wordnet+moby": ("wordnet", "moby"), "both": ("wordnet", "moby")}
 CUTOFFS = (1, 5, 10, 50, 100)
 DEPTH = 100
-_ENTRY_HEADINGS = {"word", "word1", "entry", "headword", "term", "head", "cue"}
-_LIST_HEADINGS = ("synonym", "neighbo", "related", "word2", "tail", "response")
+_ENTRY_HEADINGS = {"word", "word1", "entry", "headword", "term"}
+_LIST_HEADING = re.compile(r"(synonym|neighbou?r|related(word)?)s?\d*|word2")
+_HEADER_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -82,18 +83,30 @@ def lexicon(
 def read_lists(path: Readable) -> dict[str, set[str]]:
     """An entry and its neighbours on each line. An entry may have several lines, and numbers are skipped."""
     table = Table(path, ragged=True)
-    lists: dict[str, set[str]] = defaultdict(set)
     rows = [cells for _, cells in table.all_rows() if not cells[0].startswith("#")]
-    for cells in rows:
+    lists: dict[str, set[str]] = defaultdict(set)
+    for cells in _below_header(rows):
         # A cell may hold a whole list, and a colon may follow the entry.
         entry, *others = map(normalise, re.split(r",|:(?=[ ,])", ",".join(cells)))
-        others = [word for word in others if word and word != entry and number(word) is None]
-        is_header = not lists and entry in _ENTRY_HEADINGS and others and others[0].startswith(_LIST_HEADINGS)
-        if entry and others and not is_header:
+        if entry and (others := [word for word in others if word and word != entry and number(word) is None]):
             lists[entry].update(others)
     if not lists:
         raise KgembedError(f"{path} needs a word and its neighbours on each line, with commas or tabs between them")
     return dict(lists)
+
+
+def _below_header(rows: list[list[str]]) -> list[list[str]]:
+    """Where a header names the entry's column and the neighbours', those alone, with the entry's first."""
+    for place, cells in enumerate(rows[:_HEADER_ROWS]):
+        names = list(map(heading, cells))
+        entry = [column for column, name in enumerate(names) if name in _ENTRY_HEADINGS]
+        others = [column for column, name in enumerate(names) if _LIST_HEADING.fullmatch(name)]
+        if len(entry) == 1 and others:
+            unnamed = [column for column in range(max(map(len, rows))) if column >= len(names) or not names[column]]
+            return [
+                [row[column] for column in entry + others + unnamed if column < len(row)] for row in rows[place + 1 :]
+            ]
+    return rows
 
 
 def _references(data: Iterable[StrPath], pos: str | None, model: Model) -> list[Reference]:

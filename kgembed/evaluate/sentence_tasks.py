@@ -19,7 +19,7 @@ from kgembed.model import Model
 from kgembed.progress import note, progress
 
 MAX_TOKENS = 40
-SCALE = 0.5  # the root mean square of the vectors' entries, whatever the model's own
+SCALE = 0.25  # the root mean square of the vectors' entries, whatever the model's own
 SMALL_TASK_ROWS = 3000  # jiant gives RTE and WNLI a narrower classifier with more dropout
 _TOKEN = re.compile(r"\w+(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|\w+|[^\w\s]")
 

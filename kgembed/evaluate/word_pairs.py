@@ -120,9 +120,9 @@ def read_pairs(path: Path, name: str) -> Pairs:
     """Two words and a rating on each line. Further columns and a header may be there."""
     table = Table(path, lambda headings: {"word1", "word2"} <= set(headings))
     rows = list(table.rows())
-    first, second = table.column("word1") or 0, table.column("word2") or 1
+    first, second = map(table.header.index, ("word1", "word2")) if table.header else (0, 1)
     rated = [c for c in range(second + 1, table.width) if any(number(row[c]) is not None for _, row in rows[:5])]
-    column = table.column(*_RATING_HEADINGS) or next(iter(rated), None)
+    column = next(iter(rated), None) if (named := table.column(*_RATING_HEADINGS)) is None else named
     if column is None or not rows:
         raise KgembedError(f"{path} needs two words and a rating on each line")
     if not table.header and number(rows[0][1][column]) is None and rows[0][1][column]:
