@@ -97,6 +97,12 @@ def test_layouts_give_the_same_lists(tmp_path, content):
     assert read_lists(write(tmp_path / "lists.txt", content)) == LISTS
 
 
+def test_a_model_without_the_references_words_has_no_score():
+    for model in (on_circle({"zebra": 0}), listing({"zebra": ["horse"]})):
+        scores = evaluate.lexicon(model, "wordnet", against=on_circle(ANGLES), by="polysemy")
+        assert all(np.isnan(score.value) and score.coverage == 0 for score in scores)
+
+
 def test_mistakes_are_named(tmp_path):
     with pytest.raises(KgembedError, match="a word and its neighbours"):
         evaluate.lexicon(on_circle(ANGLES), write(tmp_path / "words.txt", "dog\ncat\n"))

@@ -43,6 +43,7 @@ SICK = KnownFile(
 THESIS_TASKS = ("cola", "sst2", "mrpc", "rte", "wnli")
 NLI_LABELS = {"entailment", "neutral", "contradiction"}
 
+_NOT_TASKS = ("mnli", "sick", "stsb")  # in a folder of tasks: two serve the diagnostic set, and one has no classes
 _LABELS = ("goldlabel", "label", "quality", "entailmentjudgment", "entailmentlabel", "isduplicate")
 _TEXTS = (
     ("sentence1", "sentence2"),
@@ -86,8 +87,7 @@ def read_tasks(*data: StrPath, nli: StrPath | None = None) -> list[Task]:
         path = KNOWN[name].fetch() if name else Path(item)
         found = _tasks_at(path, name, nli)
         if not found and path.is_dir():
-            # In GLUE's own folder, these two are there for the diagnostic set.
-            inner = [each for each in sorted(path.glob("[!.]*")) if heading(set_name(each)) not in ("mnli", "sick")]
+            inner = [each for each in sorted(path.glob("[!.]*")) if heading(set_name(each)) not in _NOT_TASKS]
             found = [task for each in inner if _is_container(each) for task in _tasks_at(each, None, nli)]
         if not found:
             raise KgembedError(f"{path} holds no task; it needs train.tsv and dev.tsv, or diagnostic-full.tsv")
@@ -177,7 +177,7 @@ def _nli_examples(nli: StrPath | None, glue_folder: Path) -> tuple[str, Examples
     """The set that was asked for; or else MNLI where it is at hand, or else SICK."""
     known = {"mnli": _ZIPS["mnli"], "sick": SICK}
     if nli is None:
-        beside = {name: folder for name in known if (folder := glue_folder / name.upper()).is_dir()}
+        beside = {name: folder for name in known if any((folder := glue_folder / name.upper()).glob("*"))}
         nli = beside.get("mnli") or ("mnli" if known["mnli"].is_at_hand() else beside.get("sick", "sick"))
     name = known_name(nli, known)
     path = known[name].fetch() if name else Path(nli)
