@@ -10,21 +10,26 @@ if TYPE_CHECKING:
     from kgembed.db.database import Database, connect
     from kgembed.graph import Graph
     from kgembed.methods import train
+    from kgembed.methods.neural.pykeen_sme import SME, SMEInteraction
     from kgembed.model import Model
+    from kgembed.prediction import predict
     from kgembed.store import load_model
     from kgembed.tour import demo
     from kgembed.vectors import Vectors
 
 __all__ = [
+    "SME",
     "Database",
     "Graph",
     "KgembedError",
     "Model",
+    "SMEInteraction",
     "Vectors",
     "connect",
     "demo",
     "evaluate",
     "load_model",
+    "predict",
     "train",
 ]
 
@@ -33,10 +38,13 @@ _MODULES = {
     "Database": "db.database",
     "Graph": "graph",
     "Model": "model",
+    "SME": "methods.neural.pykeen_sme",
+    "SMEInteraction": "methods.neural.pykeen_sme",
     "Vectors": "vectors",
     "connect": "db.database",
     "demo": "tour",
     "load_model": "store",
+    "predict": "prediction",
     "train": "methods",
 }
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kgembed.cli import ask, db, demo, evaluate, export, models, sources, train
+from kgembed.cli import ask, db, demo, evaluate, export, links, models, sources, train
 from kgembed.cli.common import group
 from kgembed.errors import KgembedError
 from kgembed.progress import note
@@ -20,6 +20,7 @@ app.command(help=train.HELP, context_settings=train.PASS_THROUGH)(train.train)
 app.command("import")(models.import_vectors)
 app.add_typer(models.app, name="models")
 app.add_typer(ask.app)
+app.command()(links.predict)
 app.add_typer(evaluate.app, name="evaluate")
 
 

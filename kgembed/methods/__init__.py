@@ -1,7 +1,8 @@
 """Ways to turn a `Graph` into a `Model`.
 
 A method is a module with a frozen dataclass `Settings` and a function `train(graph, settings)`. It may have
-`PRESETS`, a mapping from a preset's name to the settings that it changes.
+`PRESETS`, a mapping from a preset's name to the settings that it changes, and `defaults_for(options)`, where the
+defaults of some settings depend on others.
 """
 
 from __future__ import annotations
@@ -36,9 +37,9 @@ def method_module(method: str) -> ModuleType:
 
 
 def train(graph: Graph, method: str = "fuse", **options: Any) -> Model:
-    """Train a model. It needs no database, and saves nothing.
+    """Train a model. It needs no database, and saves no model.
 
-    The options are `name`, `preset`, `threads`, `dim`, `seed` and the fields of the method's `Settings`.
+    The options are `name`, `preset`, `threads`, `dim`, `seed`, `holdout` and the fields of the method's `Settings`.
     """
     return Job.of(graph, method, **options).run()
 
@@ -80,15 +81,23 @@ class Job:
 
     def run(self) -> Model:
         from kgembed.lexicon import Lexicon
+        from kgembed.methods.holdout import hold_out
         from kgembed.methods.resources import check_memory, thread_limit
+        from kgembed.methods.uses import word_uses
 
         graph = self.graph
         check_memory(len(graph.nodes), self.settings.dim)
         started = time.perf_counter()
+        share, seed = self.settings.holdout, self.settings.seed
+        training, triples = hold_out(graph, share, seed) if share else (graph.training(), None)
         with thread_limit(self.threads):
-            model: Model = method_module(self.method).train(graph.training(), self.settings)
+            model: Model = method_module(self.method).train(training, self.settings)
+        # Word triples are many, and are kept only where there is a use for them.
+        if triples is None and (model.parameters or graph.kind == "entity" or graph.edges.split.any()):
+            triples = graph.triples()
         return replace(
             model,
+            triples=triples,
             name=self.name,
             method=self.method,
             settings=asdict(self.settings),
@@ -97,4 +106,5 @@ class Job:
             fingerprint=self.fingerprint,
             lexicon=Lexicon.of(graph) if graph.is_wordnet else None,
             seconds=time.perf_counter() - started,
+            uses=word_uses(training, model.keys),
         )

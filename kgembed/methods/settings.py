@@ -20,6 +20,7 @@ def setting(default: T, help: str, *, low: float = 0, high: float = math.inf, ch
 class BaseSettings:
     dim: int = setting(300, "Length of each vector.", low=1, high=4096)
     seed: int = setting(0, "The same seed and thread count give the same vectors.", high=2**32 - 1)
+    holdout: float = setting(0.0, "The share of the links to set aside for `evaluate links`.", high=0.9)
 
     def __post_init__(self) -> None:
         for spec in fields(self):
@@ -42,5 +43,7 @@ def build_settings(method: ModuleType, preset: str | None, options: Mapping[str,
     known = [spec.name for spec in fields(method.Settings)]
     if unknown := set(given) - set(known):
         raise KgembedError(f"{name} has no setting {min(unknown)!r}; it has {', '.join(known)}")
-    settings: BaseSettings = method.Settings(**presets.get(preset, {}) | given)
+    chosen = presets.get(preset, {}) | given
+    defaults = method.defaults_for(chosen) if hasattr(method, "defaults_for") else {}
+    settings: BaseSettings = method.Settings(**{**defaults, **chosen})
     return settings

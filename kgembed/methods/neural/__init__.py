@@ -1,0 +1,1 @@
+"""The trainer that `sme` and `kge` share, and the scorers that it trains."""

@@ -1,0 +1,69 @@
+"""The triples and negatives of each training step. They follow from the seed and the step's number alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kgembed.arrays import Array, Floats, Ints, ranges
+from kgembed.edges import Edges
+from kgembed.methods.neural.settings import TrainerSettings
+
+_CHUNKS = 8
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Chunks of triples that have one relation each, so that a relation is applied once to a whole chunk.
+
+    The arrays broadcast to (chunks, triples, negatives). What pads a chunk has weight 0.
+    """
+
+    head: Ints
+    relation: Ints
+    tail: Ints
+    weight: Floats
+    false_heads: Ints
+    false_tails: Ints
+
+
+class Batches:
+    def __init__(self, triples: Edges, nodes: int, settings: TrainerSettings) -> None:
+        self.triples, self.nodes, self.settings = triples, nodes, settings
+        weights = triples.weight.astype(np.float64) ** settings.weight_power
+        self.weights = (weights / weights.mean()).astype(np.float32)
+        self.head_odds, self.tail_odds = (self._cumulative_odds(end) for end in (triples.head, triples.tail))
+
+        counts = np.bincount(triples.relation)
+        # No longer than the average relation, so that padding at most doubles the work.
+        self.chunk_size = max(1, min(settings.batch_size // _CHUNKS, int(counts[counts > 0].mean())))
+        chunks = -(-counts // self.chunk_size)
+        self.slots = ranges((np.cumsum(chunks) - chunks) * self.chunk_size, counts)
+        self.chunks = int(chunks.sum())
+        self.per_epoch = -(-self.chunks // (settings.batch_size // self.chunk_size))
+
+    def epoch(self, number: int, start: int = 0) -> Iterator[Batch]:
+        """Every triple once, less the batches before `start`."""
+        random = np.random.default_rng([self.settings.seed, number])
+        shuffled = random.permutation(len(self.triples))
+        rows = np.full((self.chunks, self.chunk_size, 1), -1)
+        rows.flat[self.slots] = shuffled[np.argsort(self.triples.relation[shuffled], kind="stable")]
+        for step, chunks in enumerate(np.array_split(random.permutation(self.chunks), self.per_epoch)[start:], start):
+            yield self._batch(rows[chunks], np.random.default_rng([self.settings.seed, number, step + 1]))
+
+    def _batch(self, rows: Array, random: np.random.Generator) -> Batch:
+        is_triple = rows >= 0
+        rows = np.where(is_triple, rows, rows[:, :1])
+        shape = (1, 1) if self.settings.share_negatives else rows.shape[:2]
+        # Drawing more than the graph has would only repeat them.
+        draws = min(self.settings.negatives, 2 * self.nodes)
+        false_heads, false_tails = (
+            np.searchsorted(odds, random.random((*shape, draws)) * odds[-1])
+            for odds in (self.head_odds, self.tail_odds)
+        )
+        head, relation, tail = self.triples.head[rows], self.triples.relation[rows[:, :1]], self.triples.tail[rows]
+        return Batch(head, relation, tail, self.weights[rows] * is_triple, false_heads, false_tails)
+
+    def _cumulative_odds(self, ends: Ints) -> Array:
+        degrees = np.bincount(ends, self.weights, self.nodes)
+        return np.cumsum(degrees**self.settings.negative_power)

@@ -1,0 +1,61 @@
+"""The state of an unfinished run, as plain arrays, and a Ctrl-C that waits for the step in hand."""
+
+import signal
+import threading
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from kgembed import folders
+from kgembed.arrays import Array
+from kgembed.files import replacing
+from kgembed.progress import note
+
+
+class Checkpoint:
+    """`key` stands for the data and the settings, so that only the same run finds it."""
+
+    def __init__(self, key: str) -> None:
+        self.path = folders.home() / "checkpoints" / f"{key[:32]}.npz"
+
+    def save(self, step: int, state: Mapping[str, Array]) -> None:
+        arrays: dict[str, Any] = {"step": step, **state}
+        with replacing(self.path) as stream:
+            np.savez(stream, allow_pickle=False, **arrays)
+
+    def load(self, like: Mapping[str, Array]) -> tuple[int, Mapping[str, Array]]:
+        """The number of steps done and the state after them; or 0 and `like`, if there is none of its shape."""
+        if not self.path.exists():
+            return 0, like
+        try:
+            with self.path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
+                return int(file["step"]), {name: file[name].reshape(array.shape) for name, array in like.items()}
+        except (zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError, NotImplementedError):
+            note(f"The checkpoint {self.path} is damaged; starting afresh")
+            return 0, like
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[threading.Event]:
+    """Turn the first Ctrl-C into an event, as a half-made update is not worth keeping. A second one stops at once."""
+    pressed = threading.Event()
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield pressed
+        return
+
+    def defer(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        pressed.set()
+
+    signal.signal(signal.SIGINT, defer)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,0 +1,29 @@
+"""How far each true triple is from beating its negatives."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from kgembed.methods.neural.scorers import Contrast
+from kgembed.methods.neural.settings import TrainerSettings
+
+_NEVER = -1e30
+# Smaller shares of a softmax lead to denormal numbers, on which a CPU is many times slower.
+_LOWEST_LOGIT = -40.0
+
+
+def contrast_loss(
+    contrast: Contrast, is_answer: Tensor, is_loop: Tensor, nodes: int, settings: TrainerSettings
+) -> Tensor:
+    """`is_answer` marks the negatives that happen to be the true end, and `is_loop` the triples with one node."""
+    leads = (contrast.false - contrast.true).masked_fill_(is_answer, _NEVER)
+    if settings.loss == "margin":
+        return (leads + settings.margin).relu_().mean(-1, keepdim=True)
+    sampled = (settings.scale * leads).clamp_min(_LOWEST_LOGIT).logsumexp(-1, keepdim=True)
+    # The negatives stand for all nodes, so this estimates the softmax over the whole graph.
+    logits = [torch.zeros_like(sampled), sampled + math.log(nodes / leads.shape[-1])]
+    if contrast.loop is not None:
+        # A triple's other end is often its strongest rival, and a sample hardly ever holds it.
+        logits.append(settings.scale * (contrast.loop - contrast.true).masked_fill_(is_loop, _NEVER))
+    return torch.cat(logits, -1).logsumexp(-1, keepdim=True)
