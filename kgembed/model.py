@@ -31,7 +31,8 @@ class Model:
     """Vectors per node kind (`word` or `entity`, then `synset`), or neighbour lists, and how they were made.
 
     `parameters` holds what scores triples. `triples` are the graph's edges between rows of `vectors`, with
-    their splits, kept where links can be scored. `fingerprint` is the same for the same data and settings.
+    their splits, kept where links can be scored. `uses` says how common each word is as each part of speech.
+    `fingerprint` is the same for the same data and settings.
     """
 
     spaces: dict[str, Vectors] = field(default_factory=dict)
@@ -39,6 +40,7 @@ class Model:
     neighbour_lists: NeighbourLists | None = None
     triples: Edges | None = None
     lexicon: Lexicon | None = None
+    uses: Floats | None = None
     name: str = ""
     method: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -112,5 +114,6 @@ class Model:
             parameters={},
             triples=None,
             lexicon=self.lexicon.take(rows) if self.lexicon else None,
+            uses=None if self.uses is None else self.uses[rows],
             selection=replace(self.selection, langs=(tag,)),
         )

@@ -75,6 +75,8 @@ def save_model(model: Model) -> Path:
     if lexicon := model.lexicon:
         arrays |= {"lexicon/senses": lexicon.senses, "lexicon/tags": lexicon.tags}
         arrays["lexicon/irregular"] = _to_array(lexicon.irregular)
+    if model.uses is not None:
+        arrays["uses"] = model.uses
     path = model_path(model.name)
     with replacing(path) as stream:
         np.savez(stream, allow_pickle=False, **arrays)
@@ -111,6 +113,7 @@ def _read(path: Path) -> Model:
             neighbour_lists=NeighbourLists(_from_array(lists.pop("keys")), **lists) if lists else None,
             triples=Edges(relations=tuple(_from_array(triples.pop("relations"))), **triples) if triples else None,
             lexicon=Lexicon(irregular=_from_array(lexicon.pop("irregular")), **lexicon) if lexicon else None,
+            uses=file.get("uses"),
             name=path.stem,
             sources=tuple(SourceRecord(**source) for source in record["sources"]),
             selection=Selection(**selection),  # type: ignore[arg-type]

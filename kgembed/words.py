@@ -62,9 +62,3 @@ def readings(name: str, lang: str = "en", irregular_bases: Sequence[str] = ()) -
     for pos, ending, replacement in _RULES:
         if name.endswith(ending) and len(name) > len(ending):
             yield name.removesuffix(ending) + replacement, pos
-
-
-def pos_letters(parts: Sequence[str] | None) -> list[str] | None:
-    """The values of `Synset.pos` that these parts of speech cover, or None for all."""
-    letters = [part_of_speech(name) for name in parts or ()]
-    return [*letters, *"s" * ("a" in letters)] or None

@@ -54,8 +54,11 @@ def explain(
     """Print two words' cosine and the strongest paths between them."""
     with database() as db:
         found = db.explain(first, second, model, k, lang=lang, to_lang=to_lang)
-    paths = found["paths"] or [{"strength": None, "path": None if as_json else "(no short path)"}]
-    show([{"cosine": found["cosine"], **path} for path in paths], as_json)
+    if as_json:
+        show([{"cosine": found["cosine"], **path} for path in found["paths"] or [{"path": None}]], as_json)
+    else:
+        print(f"cosine {found['cosine']:.3f}" + ("" if found["paths"] else "; no short path joins them"))
+        show([path | {"strength": f"{path['strength']:.2g}"} for path in found["paths"]], as_json)
 
 
 @app.command()

@@ -15,7 +15,10 @@ from kgembed.errors import KgembedError
 from kgembed.words import readings
 
 _DECAY = 0.8
+_LEMMA_DEGREE = 3
+_NEGLIGIBLE = 1e-3  # beside the strongest path
 _DEFINITION_WORDS = 4  # a walk has about this many of a definition's words to choose from
+_BOTH_WAYS = ("ANTONYM", "ATTRIBUTE", "DERIVATION", "SIMILAR_TO", "VERB_GROUP", "ALSO_SEE", "EQ_SYNONYM")
 
 Path = tuple[float, str]
 
@@ -28,7 +31,8 @@ def strongest_paths(db: Connection, model: Row, first: Found, second: Found, k: 
     for strength, text in found:
         strengths[text] = max(strength, strengths.get(text, 0.0))
     ranked = sorted(strengths, key=lambda text: (-strengths[text], text))
-    return [{"strength": strengths[text], "path": text} for text in ranked[:k]]
+    floor = _NEGLIGIBLE * max(strengths.values(), default=0)
+    return [{"strength": strengths[text], "path": text} for text in ranked[:k] if strengths[text] >= floor]
 
 
 def _node_paths(db: Connection, model: Row, first: Found, second: Found) -> Iterator[Path]:
@@ -46,8 +50,8 @@ def _word_paths(db: Connection, model: Row, first: Found, second: Found, k: int)
                 yield row["strength"] * _DECAY ** len(row["links"]), _text(row)
         elif source["kind"] == "wordnet":
             for row in db.run("models/pointer_paths", **ends, source=source["name"]):
-                left = [node for node in row["nodes"] if node["synset"]][:-1]
-                yield _chance(left) / row["rarity"], f"{first.name} = {_text(row)} = {second.name}"
+                path = _without_lemmas(row)
+                yield _chance(path["nodes"][:-1]) / row["rarity"], f"{first.name} = {_text(path)} = {second.name}"
             yield from _definitions(db, source["name"], first, second)
             yield from _definitions(db, source["name"], second, first)
 
@@ -58,8 +62,9 @@ def _definitions(db: Connection, source: str, defined: Found, used: Found) -> It
         tokens = re.findall(r"[\w'-]+", row["definition"].lower())
         phrases = (" ".join(tokens[start : start + used.name.count(" ") + 1]) for start in range(len(tokens)))
         if any(base == used.name for phrase in phrases for base, _ in readings(phrase, used.lang or "")):
-            strength = _DECAY / (row["degree"] + _DEFINITION_WORDS) / row["rarity"]
-            yield strength, f'{defined.name} = {row["synset"]}, defined as "{row["definition"]}"'
+            *before, last = row["nodes"]
+            strength = _chance([*before, {"degree": last["degree"] + _DEFINITION_WORDS}]) / row["rarity"]
+            yield strength, f'{defined.name} = {_text(row)}, defined as "{row["definition"]}"'
 
 
 def _chance(left: list[Row]) -> float:
@@ -67,12 +72,21 @@ def _chance(left: list[Row]) -> float:
     return math.prod(_DECAY / max(node["degree"], 1) for node in left)
 
 
-def _text(path: Row) -> str:
-    """Lemmas are left out: a lemma's pointer is shown between the synsets."""
-    text = str(path["nodes"][0]["name"])
+def _without_lemmas(path: Row) -> Row:
+    """A lemma beside its synset is left out, so that its pointer joins the synsets."""
+    nodes, links = path["nodes"][:1], []
     for link, node in zip(path["links"], path["nodes"][1:], strict=True):
         if link["type"] != "IN_SYNSET":
-            text += f" -{link['type']}-> " if link["forward"] else f" <-{link['type']}- "
-        if node.get("synset", True):
-            text += node["name"]
+            links.append(link)
+            nodes.append(node if node["synset"] else node | {"degree": _LEMMA_DEGREE})
+        elif node["synset"]:
+            nodes[-1] = node
+    return {"nodes": nodes, "links": links}
+
+
+def _text(path: Row) -> str:
+    text = str(path["nodes"][0]["name"])
+    for link, node in zip(path["links"], path["nodes"][1:], strict=True):
+        forward = link["forward"] or link["type"] in _BOTH_WAYS
+        text += f" -{link['type']}-> {node['name']}" if forward else f" <-{link['type']}- {node['name']}"
     return text

@@ -11,12 +11,11 @@ from kgembed.db import catalogue, words
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError, UnknownWordError
 from kgembed.progress import note
-from kgembed.words import language_tag, normalise, pos_letters, split_key
+from kgembed.words import language_tag, normalise, part_of_speech, split_key
 
-PRIOR = 0.03
 MAX_MAP_WORDS = 400
-# The index is approximate and the prior reorders, so more are fetched than shown.
-_CANDIDATES = 150
+# The index is approximate, so more are fetched than shown; and the prior reaches past many obscure words.
+_CANDIDATES, _CANDIDATES_WITH_PRIOR = 100, 1000
 
 
 @dataclass(frozen=True)
@@ -65,18 +64,18 @@ def neighbours(
 ) -> list[Row]:
     if k < 1:
         raise KgembedError("-k must be at least 1")
-    parameters: dict[str, Any] = {"model": model["name"], "k": k, "pos": pos_letters(pos)}
+    parameters: dict[str, Any] = {"model": model["name"], "k": k, "pos": list(map(part_of_speech, pos)) or None}
+    prior = bool(found.lang and model["lexical"] and not raw)
     if found.lang:
         query = "explore/common_neighbours" if found.vector else "models/near"
         parameters |= {"word": found.name, "lang": found.lang, "to_lang": _language(model, to_lang or found.lang)}
-        parameters["prior"] = PRIOR if model["lexical"] and not raw else 0.0
     else:
         query = "models/nearest_nodes"
         parameters |= {"node": found.node, "vector": found.vector, "key": model.get("key") or "name"}
         parameters["index"] = model["indexes"][model["labels"].index(found.label)]
-    candidates = max(_CANDIDATES, 2 * k)
+    candidates = max(_CANDIDATES_WITH_PRIOR if prior else _CANDIDATES, 2 * k)
     while True:
-        rows = db.run(query, **parameters, candidates=candidates)
+        rows = db.run(query, **parameters, prior=int(prior), candidates=candidates)
         # A filter on language or part of speech may leave too few.
         if len(rows) == k or candidates > model["size"] or not found.vector:
             return [{column: value for column, value in row.items() if value is not None} for row in rows]

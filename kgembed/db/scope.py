@@ -9,7 +9,7 @@ from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError, check_choice
 from kgembed.provenance import Selection, SourceRecord
 from kgembed.word_lists import Words, read_words
-from kgembed.words import language_tag, part_of_speech, pos_letters
+from kgembed.words import language_tag, part_of_speech
 
 Names = str | Sequence[str]
 _NO_LIMIT = 1 << 40
@@ -75,7 +75,9 @@ class Scope:
 
     @property
     def pos(self) -> list[str] | None:
-        return pos_letters(self.selection.pos)
+        """The values of `Synset.pos` that are selected, or None for all."""
+        letters = self.selection.pos or ()
+        return [*letters, *"s" * ("a" in letters)] or None
 
     @property
     def relations(self) -> list[str] | None:

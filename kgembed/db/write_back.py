@@ -57,7 +57,7 @@ def index_name(model: str, kind: str) -> str:
 
 def check_model_name(name: str) -> None:
     check_name("model", name)
-    if name.lower() in _OUR_PROPERTIES.split() or name.startswith("kgembed") or name.endswith("_synset"):
+    if name.lower() in _OUR_PROPERTIES.split() or name.startswith("kgembed") or name.endswith(("_synset", "_uses")):
         raise KgembedError(f"kgembed uses {name!r} for other data; choose another --name")
 
 
@@ -72,8 +72,13 @@ def check_free(db: Connection, name: str, wanted: dict[str, Target]) -> None:
             if on_property or index["name"] == index_name(name, kind):
                 raise KgembedError(f"the index {index['name']} is not this model's; choose another --name")
         ours = target.label in old.get("labels", ())
-        if not ours and db.run("models/property_in_use", {"label": target.label}, model=name)[0]["taken"]:
-            raise KgembedError(f":{target.label} nodes have a property {name!r} already; choose another --name")
+        for property in () if ours else _properties(name, target.label):
+            if db.run("models/property_in_use", {"label": target.label}, model=property)[0]["taken"]:
+                raise KgembedError(f":{target.label} nodes have a property {property!r} already; choose another --name")
+
+
+def _properties(model: str, label: str) -> list[str]:
+    return [model, f"{model}_uses"] if label == "Word" else [model]
 
 
 def locate(db: Connection, target: Target, keys: list[str]) -> list[int]:
@@ -142,6 +147,9 @@ def write(db: Connection, model: Model) -> None:
             _write_near(db, model.name, model.neighbour_lists, nodes["word"])
         for kind, target in wanted.items():
             _write_vectors(db, model.name, model.spaces[kind], target.label, nodes[kind])
+        if model.uses is not None and on_words:
+            table = {"node": nodes["word"], "uses": model.uses.tolist()}
+            db.in_batches("models/write_uses", table, {"property": f"{model.name}_uses"})
         _build_indexes(db, model, wanted)
         if old:
             db.run("ingest/remove_unused_words")
@@ -156,7 +164,8 @@ def erase(db: Connection, model: Row) -> None:
         for index in model["indexes"]:
             db.run("models/drop_index", {"index": index})
         for label in model["labels"]:
-            db.run("models/remove_vectors", {"label": label, "model": name})
+            for property in _properties(name, label):
+                db.run("models/remove_vectors", {"label": label, "model": property})
         if not model["labels"]:
             db.run("models/remove_near", model=name)
         db.run("models/forget_model", name=name)
@@ -172,7 +181,7 @@ def _description(model: Model, wanted: dict[str, Target]) -> Row:
         "dimension": model.vectors.vector_size if model.spaces else None,
         "size": len(model.keys),
         "langs": list(model.langs),
-        "lexical": any(source.kind in ("wordnet", "associations") for source in model.sources),
+        "lexical": model.uses is not None,
         "labels": [target.label for target in wanted.values()],
         "indexes": [index_name(model.name, kind) for kind in wanted],
         "key": model.selection.key,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from kgembed.lexicon import Lexicon
 from kgembed.methods.katz import rows_to_sum_one
 from kgembed.words import readings, word_key
 
+_MENTIONS: WeakKeyDictionary[Graph, tuple[sparse.csr_array, sparse.csr_array]] = WeakKeyDictionary()
 _TOKEN = re.compile(r"\w+(?:['-]\w+)*")
 # English function words. Many are in WordNet by accident: `a` as a vitamin, `who` as an organisation.
 _FUNCTION_WORDS = frozenset(
@@ -26,11 +28,23 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
-def mentions(graph: Graph, texts: Iterable[str], lexicon: Lexicon) -> sparse.csr_array:
+def gloss_mentions(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Synsets by words: those of each synset's definition, and those of its examples other than its own."""
+    if graph not in _MENTIONS:
+        synsets, senses = graph.nodes.iloc[graph.size :], graph.senses
+        texts = [*synsets["definition"], *map(" and ".join, synsets["examples"])]
+        found = _mentions(graph, texts, Lexicon.of(graph))
+        own = sense_matrix(graph, np.ones(len(senses))).T > 0
+        _MENTIONS[graph] = found[: len(synsets)], sparse.csr_array((found[len(synsets) :] > own).astype(np.float32))
+    return _MENTIONS[graph]
+
+
+def _mentions(graph: Graph, texts: Iterable[str], lexicon: Lexicon) -> sparse.csr_array:
     """A row for each text, with a 1 for each word of the graph that it holds in any inflection."""
     langs = graph.selection.langs
     lang = "en" if "en" in langs else langs[0]
-    row_of = {key: row for row, key in enumerate(graph.keys) if lexicon.senses[row].any()}
+    in_wordnet = lexicon.senses.any(axis=1).tolist()
+    row_of = {key: row for row, key in enumerate(graph.keys) if in_wordnet[row]}
     uses = (lexicon.tags.sum(axis=1) + lexicon.senses.sum(axis=1)).tolist()
 
     @cache
@@ -82,5 +96,5 @@ def informativeness(mentioned: sparse.csr_array) -> Array:
 
 def definition_links(graph: Graph) -> sparse.csr_array:
     """Synsets by synsets, from each to the likely senses of its definition's words."""
-    mentioned = mentions(graph, graph.nodes["definition"].iloc[graph.size :], Lexicon.of(graph))
+    mentioned, _ = gloss_mentions(graph)
     return sparse.csr_array(mentioned * informativeness(mentioned) @ likely_senses(graph))

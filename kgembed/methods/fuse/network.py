@@ -13,7 +13,7 @@ from kgembed.graph import Graph
 from kgembed.lexicon import Lexicon
 from kgembed.methods import svd
 from kgembed.methods.fuse.recipe import Recipe
-from kgembed.methods.glosses import informativeness, likely_senses, mentions, sense_matrix
+from kgembed.methods.glosses import gloss_mentions, informativeness, likely_senses, sense_matrix
 from kgembed.methods.katz import katz_rows, root_profile, rows_to_sum_one, scale_rows
 
 # Threshold and entries of a walk's push. Landmarks are compared with each other, and need the finer one.
@@ -39,31 +39,19 @@ class Network:
         senses = self.graph.senses
         return sense_matrix(self.graph, (senses.count + 1.0) ** 0.7 / np.sqrt(senses.number))
 
-    @cached_property
-    def members(self) -> sparse.csr_array:
-        return sparse.csr_array((self.senses.T > 0).astype(np.float32))
-
-    @cached_property
-    def mentioned(self) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """The words of each synset's definition, and those of its examples other than its own."""
-        synsets = self.graph.nodes.iloc[self.graph.size :]
-        defining = mentions(self.graph, synsets["definition"], self.lexicon)
-        in_examples = mentions(self.graph, map(" and ".join, synsets["examples"]), self.lexicon)
-        return defining, sparse.csr_array((in_examples > self.members).astype(np.float32))
-
     def commonness(self) -> Array:
         """How often the wordnet itself uses each word: in corpus tags, senses, definitions and examples."""
         own = self.lexicon.tags.sum(axis=1) + self.senses.count_nonzero(axis=1)
-        return np.asarray(own + sum(matrix.sum(axis=0) for matrix in self.mentioned))
+        return np.asarray(own + sum(matrix.sum(axis=0) for matrix in gloss_mentions(self.graph)))
 
     @cached_property
     def steps(self) -> sparse.csr_array:
         recipe, likely = self.recipe, likely_senses(self.graph)
-        defining, in_examples = self.mentioned
+        defining, in_examples = gloss_mentions(self.graph)
         lengths = np.maximum(np.diff(defining.indptr), 1) / _TYPICAL_DEFINITION_WORDS
         words = recipe.definitions * scale_rows(defining, lengths**-0.5) + recipe.examples * in_examples
         glosses = sparse.csr_array(words * informativeness(defining) ** 2) @ likely
-        other_senses = recipe.other_senses * rows_to_sum_one(self.members) @ likely
+        other_senses = recipe.other_senses * rows_to_sum_one(self.senses.T > 0) @ likely
         links = sparse.csr_array(self._weighted_pointers() + glosses + recipe.backwards * glosses.T + other_senses)
         links.eliminate_zeros()
         return rows_to_sum_one(links)

@@ -32,6 +32,6 @@ class Recipe:
 
 FAVOURS = {
     "balanced": Recipe(),
-    "similarity": Recipe(antonyms=0.8, hypernyms=0.5),
+    "similarity": Recipe(antonyms=0.7, hypernyms=0.5, definitions=0.3, examples=0.05),
     "relatedness": Recipe(antonyms=0.0, hypernyms=0.0),
 }
