@@ -1,0 +1,98 @@
+"""Walk statistics, and the skip-gram kernel against autograd."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+
+import kgembed
+from kgembed import Graph, KgembedError
+from kgembed.methods.rw import write_walks
+from kgembed.methods.skipgram import walk_gradients
+from kgembed.methods.walks import Walker
+
+
+def sample(graph, count=100_000):
+    (walks,) = Walker.on(graph, 0.85).walks(count, seed=0)
+    return walks
+
+
+def test_walks_have_the_thesis_mean_length(mini_graph):
+    lengths = np.diff(sample(mini_graph).offsets)
+    assert lengths.min() == 2
+    assert lengths.mean() == pytest.approx(2 + 0.85 / 0.15, abs=0.06)
+
+
+def test_a_synset_emits_words_by_tag_count_plus_one(mini_graph):
+    counts = dict(zip(mini_graph.keys, np.bincount(sample(mini_graph).tokens), strict=True))
+    assert counts["animal"] / counts["beast"] == pytest.approx(1, abs=0.03)
+    # `dog` has 42 tags beside `domestic dog`, and none beside `frank`, which is also all of one more synset.
+    expected = Walker.on(mini_graph, 0.85).frequencies()
+    assert np.array(list(counts.values())) / sum(counts.values()) == pytest.approx(expected, abs=0.004)
+    emissions = Walker.on(mini_graph, 0.85).emissions
+    dog = list(mini_graph.nodes["key"]).index("dog.n.01") - mini_graph.size
+    assert sorted(emissions[[dog]].data) == pytest.approx([1 / 44, 43 / 44])
+
+
+def test_steps_follow_the_weights_both_ways():
+    walks = sample(Graph.from_triples([("a", "r", "b", 3.0), ("c", "r", "a", 1.0)]))
+    inside = np.ones(len(walks.tokens) - 1, bool)
+    inside[walks.offsets[1:-1] - 1] = False
+    steps = np.bincount((3 * walks.tokens[:-1] + walks.tokens[1:])[inside], minlength=9).reshape(3, 3)
+    expected = np.array([[0, 0.75, 0.25], [1, 0, 0], [1, 0, 0]])
+    assert steps / steps.sum(axis=1, keepdims=True) == pytest.approx(expected, abs=0.005)
+    assert np.bincount(walks.tokens[walks.offsets[:-1]]) / len(walks) == pytest.approx([1 / 3] * 3, abs=0.01)
+
+
+@pytest.mark.parametrize(("length", "width"), [(2, 32), (6, 96), (17, 64)])
+def test_kernel_gradient_matches_autograd(length, width):
+    random, size, window = np.random.default_rng(length), 30, 3
+    vectors = random.normal(0, 0.3, (2 * size, width)).astype(np.float32)
+    walk = random.integers(20, size=length)
+    negatives = np.array([25, 26, walk[0], 29])
+    rows = np.concatenate([walk, size + walk, size + negatives])
+    gradients = np.empty((len(rows), width), np.float32)
+    walk_gradients(vectors, rows, len(negatives), window, gradients, rows)
+
+    table = torch.tensor(vectors, requires_grad=True)
+    likelihood = 0
+    for i, j in np.ndindex(length, length):
+        if 0 < abs(i - j) <= window:
+            noise = table[size + negatives[[0, 1, 3]]] @ table[walk[i]]
+            terms = torch.cat([(table[walk[i]] @ table[size + walk[j]])[None], -noise])
+            likelihood += (window - abs(i - j) + 1) / window * torch.nn.functional.logsigmoid(terms).sum()
+    likelihood.backward()
+    summed = np.zeros_like(vectors)
+    np.add.at(summed, rows, gradients)
+    assert np.allclose(summed, table.grad.numpy(), atol=1e-4)
+
+
+def test_vectors_do_not_depend_on_the_thread_count():
+    graph = Graph.from_triples((str(n), "r", str(n * 7 % 500)) for n in range(500))
+    one, two = (kgembed.train(graph, "rw", dim=40, threads=threads).vectors.matrix for threads in (1, 2))
+    assert np.array_equal(one, two)
+
+
+def test_exported_walks_are_those_that_training_uses(mini_graph, tmp_path):
+    assert write_walks(mini_graph, tmp_path / "walks.txt", walks=500) == 500
+    walks = sample(mini_graph, 500)
+    words = [mini_graph.keys[token].replace(" ", "_") for token in walks.tokens]
+    expected = [words[start:end] for start, end in pairwise(walks.offsets)]
+    assert [line.split() for line in (tmp_path / "walks.txt").read_text().splitlines()] == expected
+
+
+@pytest.mark.parametrize("engine", ["kgembed", "gensim"])
+def test_definitions_join_what_pointers_do_not(mini_graph, engine):
+    plain, glossed = (
+        kgembed.train(mini_graph, "rw", dim=24, glosses=on, engine=engine).vectors for on in (False, True)
+    )
+    assert plain.similarity("dog", "puppy") > plain.similarity("dog", "sad")
+    assert glossed.similarity("bark", "dog") > plain.similarity("bark", "dog") + 0.1
+
+
+def test_the_thesis_preset_scales(mini_graph):
+    settings = kgembed.train(mini_graph, "rw", preset="thesis", walks=100, dim=4).settings
+    assert (settings["walks"], settings["epochs"], settings["add_outputs"]) == (100, 3, False)
+    with pytest.raises(KgembedError, match="--glosses"):
+        kgembed.train(Graph.from_triples([("a", "r", "b")]), "rw", glosses=True)
