@@ -2,6 +2,7 @@
 
 import html
 import shutil
+import zipfile
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -15,12 +16,15 @@ def address(host: str, http_port: int, bolt_uri: str) -> str:
     return f"http://{host}:{http_port}/browser/?{urlencode({'dbms': bolt_uri}, safe=':/@')}"
 
 
-def install_guide(classpath_folder: Path, http_port: int) -> str:
-    """Put the style and guide where the server finds Browser's files; return the commands that load them."""
-    folder = classpath_folder / "browser"
-    folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(Path(__file__).with_name("style.grass"), folder / "kgembed.grass")
-    (folder / "kgembed.html").write_text(guide(), encoding="utf-8")
+def install(jars: Path, copy: Path, http_port: int) -> str:
+    """Copy Browser's jar and add the style and guide, as the server serves files from that one place.
+
+    Returns the commands that load them.
+    """
+    shutil.copyfile(next(jars.glob("neo4j-browser-*.jar")), copy)
+    with zipfile.ZipFile(copy, "a") as jar:
+        jar.writestr("browser/kgembed.grass", Path(__file__).with_name("style.grass").read_bytes())
+        jar.writestr("browser/kgembed.html", guide())
     # Browser loads them only from `localhost`, not from 127.0.0.1.
     base = f"http://localhost:{http_port}/browser/kgembed"
     return f"style {base}.grass; play {base}.html"
