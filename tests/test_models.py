@@ -88,6 +88,15 @@ def test_the_api_writes_only_over_its_own_name_on_request(mini):
     assert mini.similarity("dog", "cat") == pytest.approx(second.vectors.similarity("dog", "cat"), abs=1e-5)
 
 
+def test_a_saved_model_does_not_replace_someone_elses_in_the_database(mini):
+    theirs = mini.train("random", dim=4, seed=1)
+    store.save_model(kgembed.train(mini.export(), "random", dim=4, seed=2))
+    for attempt in (lambda: mini.train("random", dim=4, seed=2), lambda: mini.write("random")):
+        with pytest.raises(KgembedError, match="--replace"):
+            attempt()
+    assert_written(mini, theirs)
+
+
 @pytest.mark.parametrize("step", ["drop_index", "remove_vectors", "write_vectors", "write_uses", "create_index"])
 def test_an_interrupted_write_answers_nothing_and_resumes_without_training(mini, monkeypatch, step):
     old = mini.train("random", dim=4, seed=1)

@@ -22,10 +22,12 @@ def produce(
     with store.name_lock(name):
         written = catalogue.models(db).get(name) if db else None
         saved = _saved_model(name, fingerprint, replace=replace)
-        if written and written["fingerprint"] != fingerprint and not (replace or saved):
+        complete = written is not None and written["state"] == catalogue.COMPLETE
+        if written and written["fingerprint"] != fingerprint and not replace and (complete or not saved):
             raise _taken(name)
-        finished = written and written["state"] == catalogue.COMPLETE and written["fingerprint"] == fingerprint
-        if saved and not (replace and (finished or not write)):
+        # With `replace`, a model is trained again only if there is no write-back of it left to finish.
+        finished = not write or (written and complete and written["fingerprint"] == fingerprint)
+        if saved and not (replace and finished):
             note(f"The model {name} is trained already with this data and these settings")
             model = saved
         else:
@@ -45,7 +47,10 @@ def publish(db: Connection, model: Model, *, replace: bool) -> None:
         written, stamp = catalogue.models(db).get(model.name), write_back.stamp(model)
         saved = _saved_model(model.name, model.fingerprint, replace=replace)
         is_saved = saved is not None and write_back.stamp(saved) == stamp
-        if not (replace or is_saved) and (saved or (written and written["stamp"] != stamp)):
+        other_written = (
+            written and written["stamp"] != stamp and (written["state"] == catalogue.COMPLETE or not is_saved)
+        )
+        if not replace and (other_written or (saved and not is_saved)):
             raise _taken(model.name)
         if not is_saved:
             store.save_model(model)
