@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice, takewhile
 
 from kgembed.errors import KgembedError
@@ -16,6 +17,7 @@ Row = tuple[int, list[str]]
 MAX_LINE_LENGTH = 100_000
 _SAMPLE_ROWS = 200
 _TITLE_ROWS = 20
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 
 
@@ -125,7 +127,14 @@ class Table:
         value = number(cell)
         if value is None or value < 0:
             raise self.error(line_number, f"the {what} is not a number of zero or more")
+        if _MAYBE_THOUSANDS.fullmatch(cell) and ("," in cell) != self._has_decimal_commas:
+            raise self.error(line_number, f"the {what} {cell} may have a thousands separator; save it without one")
         return value
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        cells = (cell for _, cells in self.all_rows() for cell in cells if "," in cell)
+        return any(re.fullmatch(r"\d+,\d+", cell) and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells)
 
     def _is_title(self, cells: list[str]) -> bool:
         # Spaces cut a title into any number of cells.

@@ -20,7 +20,7 @@ _RULES = [(pos, *rule.split(":")) for pos, rules in ENDINGS.items() for rule in 
 def normalise(word: str) -> str:
     """The name of the word's node: NFC, lower case, spaces for underscores."""
     folded = unicodedata.normalize("NFC", word.lower()).strip()
-    return folded.replace("_", " ").strip() or folded
+    return folded.replace("_", " ").replace("\N{NO-BREAK SPACE}", " ").strip() or folded
 
 
 def language_tag(language: str) -> str:

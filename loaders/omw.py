@@ -9,7 +9,7 @@ from kgembed.source import Source, columns
 from kgembed.tables import Table
 from kgembed.words import language_tag, normalise
 
-_SYNSET_ID = re.compile(r"\d{8}-[nvasr]")
+_SYNSET_ID = re.compile(r"\d{8}-[nvasr]", re.IGNORECASE)
 
 
 def read(path: Readable, lang: str | None) -> Source:
@@ -21,7 +21,7 @@ def read(path: Readable, lang: str | None) -> Source:
         if not _SYNSET_ID.fullmatch(cells[0]):
             if cells[0].startswith("#") and len(cells) > 1 and cells[1] and not header:
                 header = [*cells, "", ""]
-            elif report and not cells[0].startswith("#"):
+            elif (report or cells[0][:8].isdigit()) and not cells[0].startswith("#"):
                 raise table.error(line, "does not start with a synset id such as 02084071-n")
             continue
         if len(cells) < 3 or not cells[1] or not cells[2]:
@@ -30,10 +30,12 @@ def read(path: Readable, lang: str | None) -> Source:
         row_lang, _, kind = cells[1].lower().rpartition(":")
         if kind != "lemma":
             report["dropped: definitions, examples and other rows that are not lemmas"] += 1
+        elif any(cells[3:]):
+            raise table.error(line, "has more than a synset id, a type and a lemma")
         elif cells[2].upper() in ("GAP!", "PSEUDOGAP!"):
             report["dropped: marks of a lexical gap"] += 1
         else:
-            stated.append((cells[0], row_lang, cells[2]))
+            stated.append((cells[0].lower(), row_lang, cells[2]))
     if not stated:
         raise KgembedError(f"{path} is not a wordnet: expected Princeton's files, WN-LMF (.xml) or OMW rows")
 

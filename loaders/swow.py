@@ -87,7 +87,7 @@ def _best_member(path: Path) -> Readable:
 
 def _position_columns(headings: list[str]) -> list[int]:
     """Where a participant file has its first, second and third responses."""
-    if set(headings) & set(_RESPONSES):
+    if {*headings} & {*_RESPONSES, *_STRENGTHS[:2]}:
         return []
     pattern = next((pattern for pattern in _POSITIONS if pattern.format(1) in headings), "")
     return [headings.index(pattern.format(n)) for n in (1, 2, 3) if pattern and pattern.format(n) in headings]

@@ -55,13 +55,16 @@ def _is_header(headings: list[str]) -> bool:
     # One-letter headings count only as a full set, since `s` and `t` are likely names of nodes too.
     words = [heading for heading in headings if len(heading) > 1]
     ends_named = all(set(words) & set(_HEADINGS[end]) for end in ("head", "tail"))
-    return ends_named or "".join(headings[:3]) in ("hrt", "spo")
+    all_named = len(words) > 2 and all(any(word in names for names in _HEADINGS.values()) for word in words)
+    return ends_named or all_named or "".join(headings[:3]) in ("hrt", "spo")
 
 
 def _layout(table: Table) -> dict[str, int]:
     if table.header:
         found = {role: table.column(*names) for role, names in _HEADINGS.items()}
         layout = {role: column for role, column in found.items() if column is not None}
+        if not {"head", "tail"} <= set(layout):
+            raise KgembedError(f"{table.path}: the header needs a head and a tail column")
         if others := [name for column, name in enumerate(table.header) if name and column not in layout.values()]:
             if "relation" not in layout and layout["tail"] - layout["head"] == 2:
                 return layout | {"relation": layout["head"] + 1}
@@ -107,5 +110,5 @@ def _rows(file: Path, file_split: str) -> Iterator[tuple[Triple, float]]:
         split = _SPLITS.get(row.get("split", file_split).lower())
         if split is None:
             raise table.error(line, "the split is not train, valid or test")
-        weight = table.amount(line, row["weight"], "weight") if row.get("weight") else 1.0
+        weight = table.amount(line, row["weight"], "weight") if "weight" in row else 1.0
         yield (head, relation, tail, split), weight

@@ -25,6 +25,7 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         sys.exit(app(prog_name="kgembed", standalone_mode=False))
     except KgembedError as error:
