@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import Bench
 from kgembed.db.server import Server
 
-SUITES = ("database", "mf", "rw", "fuse", "swow", "neural", "evaluations")
+SUITES = ("database", "mf", "rw", "fuse", "ablations", "swow", "neural", "evaluations")
 
 
 def main() -> None:

@@ -9,7 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
+import numba
+import numpy as np
+
 import kgembed
+from kgembed.evaluate.word_pairs import THESIS_SETS
 
 PEERS = Path(__file__).parent / "peers"
 
@@ -60,6 +64,34 @@ class Bench:
     @cached_property
     def wordnet(self) -> kgembed.Graph:
         return self.db.export("wordnet")
+
+    @property
+    def cores(self) -> int:
+        return numba.get_num_threads()
+
+    @property
+    def thesis_vocabulary(self) -> list:
+        """The options that select the thesis' 60,000 words."""
+        files = [self.data / "similarity" / f"{name}.tsv" for name in THESIS_SETS]
+        return ["--vocab-size", 60_000, *(option for file in files for option in ("--keep", file))]
+
+    @cached_property
+    def word_graph_file(self) -> Path:
+        """WordNet's weighted word graph without direction, for peers."""
+        links = self.wordnet.triples().matrix(self.wordnet.size)
+        links, path = links.maximum(links.T).tocoo(), self.scratch / "words.npz"
+        np.savez(path, keys=np.array(self.wordnet.keys), head=links.row, tail=links.col, weight=links.data)
+        return path
+
+    def warm_up(self, method: str) -> None:
+        """Compile the method's kernels, which happens once for each installation."""
+        kgembed.train(self.db.export(vocab_size=2000), method, dim=8)
+
+    def report_training(self, what: str, target: str, *arguments) -> kgembed.Model:
+        model, run = self.train("bench", *arguments)
+        cost = f"{model.seconds:.1f} s (command {run.seconds:.0f} s), {run.gigabytes:.1f} GB"
+        self.report(what, f"{self.six_sets(model)[1]}; {cost}", target)
+        return model
 
     def report(self, what: str, measured: str, target: str = "") -> None:
         print(f"| {what} | {measured} | {target} |", flush=True)

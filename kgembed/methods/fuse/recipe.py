@@ -32,6 +32,6 @@ class Recipe:
 
 FAVOURS = {
     "balanced": Recipe(),
-    "similarity": Recipe(antonyms=0.7, hypernyms=0.5, definitions=0.3, examples=0.05),
+    "similarity": Recipe(antonyms=0.7, hypernyms=0.2, definitions=0.3, examples=0.05, association_share=0.45),
     "relatedness": Recipe(antonyms=0.0, hypernyms=0.0),
 }
