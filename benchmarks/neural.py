@@ -15,7 +15,7 @@ from kgembed.methods.neural.trainer import Trainer
 
 LEVELS = (0.3, 0.35, 0.38, 0.4, 0.41, 0.42, 0.43, 0.44, 0.45)
 # PyKEEN's loop from our own starting weights at two rates, and from its usual ones, with the seconds that each gets.
-PEER_SETUPS = {"quick": 50, "steady": 130, "xavier": 50}
+PEER_SETUPS = {"quick": 25, "steady": 110, "xavier": 25}
 
 
 def run(bench):

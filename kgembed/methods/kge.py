@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from kgembed.graph import Graph
 from kgembed.methods.neural.settings import TrainerSettings, default
+from kgembed.methods.neural.trainer import Trainer
 from kgembed.methods.settings import setting
 from kgembed.model import Model
 
@@ -32,6 +33,4 @@ def defaults_for(options: Mapping[str, object]) -> Mapping[str, object]:
 
 
 def train(graph: Graph, settings: Settings) -> Model:
-    from kgembed.methods.neural.trainer import Trainer
-
     return Trainer(graph, settings, EPOCHS).run()

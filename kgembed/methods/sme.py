@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from kgembed.graph import Graph
 from kgembed.methods.neural.settings import TrainerSettings, default
+from kgembed.methods.neural.trainer import Trainer
 from kgembed.methods.settings import setting
 from kgembed.model import Model
 
@@ -38,6 +39,4 @@ class Settings(TrainerSettings):
 
 
 def train(graph: Graph, settings: Settings) -> Model:
-    from kgembed.methods.neural.trainer import Trainer
-
     return Trainer(graph, settings, EPOCHS).run()
