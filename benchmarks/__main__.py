@@ -28,8 +28,8 @@ def main() -> None:
         os.environ["KGEMBED_HOME"] = str(options.home or Path(scratch, "home"))
         try:
             bench = Bench(Path(os.environ["KGEMBED_DATA"]), Path(scratch), options.swow)
-            for suite in options.suites or SUITES:
-                import_module(f"benchmarks.{suite}").run(bench)
+            for suite in [import_module(f"benchmarks.{name}") for name in options.suites or SUITES]:
+                suite.run(bench)
         finally:
             if not options.home:
                 Server.private().stop()

@@ -14,7 +14,7 @@ KERNEL_WALKS = 1_500_000
 
 def run(bench):
     out = bench.scratch / "grape.npz"
-    for walks, length in ((2, 32), (3, 32), (4, 40), (6, 56)):
+    for walks, length in ((2, 32), (2, 40), (3, 32), (4, 40), (6, 56)):
         peer = bench.peer("grape_deepwalk", ["grape==0.2.5"], bench.word_graph_file, out, 300, walks, length)
         seconds, (mean, scores) = float(peer.output.split()[-1]), bench.six_sets(bench.peer_model(out))
         bench.report(f"GRAPE DeepWalk, {walks} walks of {length} a node", f"{scores}; {seconds:.1f} s")
@@ -30,8 +30,8 @@ def kernels(bench):
     """gensim is timed on its training pass alone; we are timed with making the walks."""
     corpus = bench.scratch / "walks.txt"
     write_walks(bench.wordnet, corpus, walks=KERNEL_WALKS)
-    ours = kgembed.train(bench.wordnet, "rw", walks=KERNEL_WALKS)
-    theirs = Word2Vec(vector_size=300, sg=1, min_count=1, sample=0, workers=bench.cores)
+    ours = kgembed.train(bench.wordnet, "rw", walks=KERNEL_WALKS, smoothing=0)
+    theirs = Word2Vec(window=ours.settings["window"], vector_size=300, sg=1, min_count=1, sample=0, workers=bench.cores)
     theirs.build_vocab(corpus_file=str(corpus))
     tokens = theirs.corpus_total_words
     _, seconds = timed(theirs.train, corpus_file=str(corpus), total_words=tokens, epochs=1)

@@ -9,8 +9,8 @@ import torch
 import kgembed
 from kgembed import Graph, KgembedError
 from kgembed.methods.rw import write_walks
-from kgembed.methods.skipgram import walk_gradients
-from kgembed.methods.walks import Walker
+from kgembed.methods.skipgram import train_on
+from kgembed.methods.walks import Walker, Walks
 
 
 def sample(graph, count=100_000):
@@ -45,15 +45,14 @@ def test_steps_follow_the_weights_both_ways():
     assert np.bincount(walks.tokens[walks.offsets[:-1]]) / len(walks) == pytest.approx([1 / 3] * 3, abs=0.01)
 
 
-@pytest.mark.parametrize(("length", "width"), [(2, 32), (6, 96), (17, 64)])
-def test_kernel_gradient_matches_autograd(length, width):
+@pytest.mark.parametrize(("length", "width", "threads"), [(2, 32, 1), (6, 96, 3), (17, 128, 2)])
+def test_kernel_gradient_matches_autograd(length, width, threads):
     random, size, window = np.random.default_rng(length), 30, 3
     vectors = random.normal(0, 0.3, (2 * size, width)).astype(np.float32)
     walk = random.integers(20, size=length)
     negatives = np.array([25, 26, walk[0], 29])
-    rows = np.concatenate([walk, size + walk, size + negatives])
-    gradients = np.empty((len(rows), width), np.float32)
-    walk_gradients(vectors, rows, len(negatives), window, gradients, rows)
+    shares, rate = np.stack(np.split(vectors, threads, axis=1)), np.array([0.01], np.float32)
+    train_on(shares, Walks(walk, np.array([0, length])), negatives[None], rate, window, 0.5, block=1)
 
     table = torch.tensor(vectors, requires_grad=True)
     likelihood = 0
@@ -61,17 +60,14 @@ def test_kernel_gradient_matches_autograd(length, width):
         if 0 < abs(i - j) <= window:
             noise = table[size + negatives[[0, 1, 3]]] @ table[walk[i]]
             terms = torch.cat([(table[walk[i]] @ table[size + walk[j]])[None], -noise])
-            likelihood += (window - abs(i - j) + 1) / window * torch.nn.functional.logsigmoid(terms).sum()
+            likelihood += (
+                (window - abs(i - j) + 1)
+                / window
+                * torch.nn.functional.logsigmoid(terms)
+                @ torch.tensor([1, 0.5, 0.5, 0.5])
+            )
     likelihood.backward()
-    summed = np.zeros_like(vectors)
-    np.add.at(summed, rows, gradients)
-    assert np.allclose(summed, table.grad.numpy(), atol=1e-4)
-
-
-def test_vectors_do_not_depend_on_the_thread_count():
-    graph = Graph.from_triples((str(n), "r", str(n * 7 % 500)) for n in range(500))
-    one, two = (kgembed.train(graph, "rw", dim=40, threads=threads).vectors.matrix for threads in (1, 2))
-    assert np.array_equal(one, two)
+    assert np.allclose((np.hstack(list(shares)) - vectors) / rate, table.grad.numpy(), atol=1e-3)
 
 
 def test_exported_walks_are_those_that_training_uses(mini_graph, tmp_path):

@@ -10,7 +10,7 @@ from typing import IO, Any, cast
 import numba
 import numpy as np
 
-from kgembed.arrays import Floats
+from kgembed.arrays import Floats, unit_rows
 from kgembed.errors import KgembedError
 from kgembed.files import StrPath, replacing
 from kgembed.graph import Graph
@@ -25,10 +25,20 @@ from kgembed.vector_files import word2vec_keys
 from kgembed.vectors import Vectors
 
 PRESETS = {
-    "thesis": {"walks": 70_000_000, "epochs": 3, "window": 5, "negatives": 5, "rate": 0.025, "add_outputs": False}
+    "thesis": {
+        "walks": 70_000_000,
+        "epochs": 3,
+        "window": 5,
+        "negatives": 5,
+        "rate": 0.025,
+        "noise_weight": 1.0,
+        "add_outputs": False,
+        "smoothing": 0.0,
+    }
 }
-_WALKS_PER_NODE = 25
+_WALKS_PER_NODE = 20
 _WALKS_PER_EDGE = 3
+_DEFINITION_WEIGHT = 0.6
 _FEWEST_WALKS = 20_000
 
 
@@ -38,10 +48,12 @@ class Settings(BaseSettings):
     continuation: float = setting(0.85, "The chance that a walk goes on after each step.", low=0.01, high=0.99)
     glosses: bool = setting(False, "Also walk between a synset and the senses of its definition's words.")
     epochs: int = setting(1, "Passes over the same walks.", low=1)
-    window: int = setting(5, "How far apart two words may be and still count as a pair.", low=1, high=100)
+    window: int = setting(8, "How far apart two words may be and still count as a pair.", low=1, high=100)
     negatives: int = setting(5, "Noise words for each pair.", low=1, high=100)
-    rate: float = setting(0.025, "The learning rate at the start.", low=1e-6, high=1)
+    noise_weight: float = setting(0.3, "What each noise word counts; gensim always takes 1.", low=0.01, high=10)
+    rate: float = setting(0.035, "The learning rate at the start.", low=1e-6, high=1)
     add_outputs: bool = setting(True, "Add each word's output vector to its input vector.")
+    smoothing: float = setting(0.7, "In a wordnet, the share of its neighbours' mean added to each word.")
     engine: str = setting("kgembed", "gensim is the reference, and slower.", choices=("kgembed", "gensim"))
 
 
@@ -55,7 +67,10 @@ def train(graph: Graph, settings: Settings) -> Model:
         vectors = inputs + outputs if settings.add_outputs else inputs.copy()
         vectors[~outputs.any(axis=1)] = 0  # never met, so still as it started
     links = graph.triples().matrix(graph.size)
-    return Model({graph.kind: Vectors(graph.keys, fill_missing(vectors, links, settings.seed))})
+    vectors = fill_missing(vectors, links, settings.seed)
+    if settings.smoothing and graph.is_wordnet:  # walks seldom emit a synset's rarer words
+        vectors = fill_missing(vectors + settings.smoothing * unit_rows(links @ vectors), links, settings.seed)
+    return Model({graph.kind: Vectors(graph.keys, vectors)})
 
 
 def write_walks(graph: Graph, path: StrPath, preset: str | None = None, **options: Any) -> int:
@@ -74,7 +89,7 @@ def _walker(graph: Graph, settings: Settings) -> tuple[Walker, int]:
         raise KgembedError("rw walks a wordnet or association norms; `train fuse` joins the two")
     if settings.glosses and not graph.is_wordnet:
         raise KgembedError("only a wordnet has definitions; leave out --glosses")
-    links = definition_links(graph) if settings.glosses else None
+    links = _DEFINITION_WEIGHT * definition_links(graph) if settings.glosses else None
     walker = Walker.on(graph, settings.continuation, links)
     usual = max(_WALKS_PER_NODE * len(walker.starts), _WALKS_PER_EDGE * walker.steps.nnz, _FEWEST_WALKS)
     return walker, settings.walks or usual
@@ -91,7 +106,7 @@ def _write(walker: Walker, count: int, seed: int, keys: list[str], stream: IO[by
 
 def _train_with_kernel(walker: Walker, count: int, frequencies: Floats, settings: Settings) -> tuple[Floats, Floats]:
     chunks = chain.from_iterable(walker.walks(count, settings.seed) for _ in range(settings.epochs))
-    shape = {name: getattr(settings, name) for name in ("dim", "window", "negatives", "rate", "seed")}
+    shape = {name: getattr(settings, name) for name in ("dim", "window", "negatives", "noise_weight", "rate", "seed")}
     return skipgram(chunks, count * settings.epochs, frequencies, **shape)
 
 
