@@ -84,10 +84,10 @@ def _is_weighted_edge_list(table: Table) -> bool:
     first, second, third = (set(column) for column in zip(*(cells[:3] for _, cells in table.rows()), strict=True))
     if not all(number(cell) is not None for cell in third):
         return False
-    if not all(cell.isdigit() for cell in third):
-        return True
     if bool(first & second) != bool(first & third):
         return bool(first & second)
+    if not all(cell.isdigit() for cell in third):
+        return True
     if all(cell.isdigit() for cell in first) and not any(cell.isdigit() for cell in second):
         return False
     raise KgembedError(

@@ -185,6 +185,7 @@ def test_bad_files_name_the_cause(load, loader, content, message):
         ("a,b,2\nb,c,3\n", [("a", "LINKED_TO", "b", 2), ("b", "LINKED_TO", "c", 3)]),
         ("a;r;b;0,5\na;r;b;1\n", [("a", "r", "b", 1.5)]),
         ("a;r;b;1,25\nb;r;c;1,125\n", [("a", "r", "b", 1.25), ("b", "r", "c", 1.125)]),
+        ("0.1 r 0.2\n0.2 r 0.3\n", [("0.1", "r", "0.2", 1), ("0.2", "r", "0.3", 1)]),
         ("007\tr\t008\n", [("007", "r", "008", 1)]),
         ("Target,Source,Weight\nb,a,2\n", [("a", "LINKED_TO", "b", 2)]),
         ("subject\tnot\tobject\nup\tnot\tdown\n", [("subject", "not", "object", 1), ("up", "not", "down", 1)]),

@@ -60,8 +60,7 @@ def reference(tmp_path_factory):
                 shutil.copyfileobj(source, copy)
     nltk.data.path.append(str(folder.parent))
     with warnings.catch_warnings(action="ignore"):
-        reader = Reader(str(folder), None)
-    return reader
+        return Reader(str(folder), None)
 
 
 def counted(db, pattern, *values):

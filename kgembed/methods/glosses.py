@@ -43,7 +43,7 @@ def _mentions(graph: Graph, texts: Iterable[str], lexicon: Lexicon) -> sparse.cs
     """A row for each text, with a 1 for each word of the graph that it holds in any inflection."""
     langs = graph.selection.langs
     lang = "en" if "en" in langs else langs[0]
-    in_wordnet = lexicon.senses.any(axis=1).tolist()
+    in_wordnet = (lexicon.senses.sum(axis=1) > 0).tolist()
     row_of = {key: row for row, key in enumerate(graph.keys) if in_wordnet[row]}
     uses = (lexicon.tags.sum(axis=1) + lexicon.senses.sum(axis=1)).tolist()
 

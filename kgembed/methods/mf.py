@@ -33,7 +33,7 @@ def train(graph: Graph, settings: Settings) -> Model:
     counts = graph.triples().matrix(graph.size)
     vectors = np.zeros((graph.size, settings.dim), np.float32)
     is_norms = graph.has_source("associations") and not graph.is_wordnet
-    cues = connected_cues(counts) if is_norms else []
+    cues = connected_cues(counts) if is_norms else np.arange(0)
     if is_norms and settings.plain:
         if len(cues) < 2:
             raise KgembedError("no two cues lead to each other, as the thesis' recipe needs; leave out --preset")
@@ -82,8 +82,9 @@ def factorise(
     # The nodes that walks visit most set the directions: they matter most, and the rest lie around them.
     leading = means >= np.sort(means)[-min(size, max(_LEADING_NODES, size * 3 // 10))]
     weights = None if settings.plain else np.sqrt(means / means.max()) * leading
-    shape = {"iterations": settings.iterations, "centre": settings.plain, "weights": weights}
-    vectors = svd.reduce(list(rows), settings.dim, settings.seed, **shape)
+    vectors = svd.reduce(
+        list(rows), settings.dim, settings.seed, iterations=settings.iterations, centre=settings.plain, weights=weights
+    )
     vectors[np.diff(steps.indptr) == 0] = 0  # a walk from there tells nothing
     return vectors[np.argsort(order)]
 

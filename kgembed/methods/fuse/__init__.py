@@ -37,7 +37,7 @@ def relatedness_space(network: Network, settings: Settings) -> Floats:
     """A unit vector for every node of the graph, before antonyms are told apart."""
     graph, seed = network.graph, settings.seed
     associated = association_space(graph, network.recipe, settings.dim, seed)
-    is_cue = associated.any(axis=1)
+    is_cue = np.asarray(associated.any(axis=1))
     landmarks = Landmarks.choose(network, preferred=is_cue)
     maps = [landmarks.map_to(landmarks.coordinates(settings.dim, seed))]
     if is_cue.any():
