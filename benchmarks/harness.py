@@ -1,6 +1,5 @@
 """What the suites share: a loaded database, timing, scoring, and peers in environments of their own."""
 
-import os
 import subprocess
 import sys
 import time
@@ -16,6 +15,13 @@ import kgembed
 from kgembed.evaluate.word_pairs import THESIS_SETS
 
 PEERS = Path(__file__).parent / "peers"
+# A child inherits its parent's peak memory, so a small process stands in between.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print("\\0", time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, sep=" ")
+"""
 
 
 @dataclass(frozen=True)
@@ -33,15 +39,12 @@ def timed(function, *arguments, **options):
 
 def measure(*command) -> Run:
     """Run a program to its end, with its time and peak memory."""
-    started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Run(time.perf_counter() - started, usage.ru_maxrss * unit / 2**30, output)
+    arguments = [sys.executable, "-S", "-c", _MEASURE, *map(str, command)]
+    output, _, figures = subprocess.run(arguments, stdout=subprocess.PIPE, text=True, check=True).stdout.rpartition(
+        "\0"
+    )
+    seconds, peak = map(float, figures.split())
+    return Run(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 2**30, output)
 
 
 @dataclass

@@ -65,13 +65,13 @@ def read_source(loader: str, path: Path | None, options: Mapping[str, Any] | Non
     given = {name: value for name, value in (options or {}).items() if value is not None}
     if unknown := set(given) - set(inspect.signature(load).parameters):
         raise KgembedError(f"the {loader} loader takes no --{min(unknown)}")
-    with progress(f"Reading {path.name if path else loader}"), _collector_paused():
+    with progress(f"Reading {path.name if path else loader}"), collector_paused():
         return load(path, **given)
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loaders make millions of small objects and no cycles; collecting meanwhile doubles their time."""
+def collector_paused() -> Iterator[None]:
+    """Loading makes millions of small objects and no cycles; collecting meanwhile doubles its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

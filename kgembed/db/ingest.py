@@ -9,7 +9,7 @@ from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError
 from kgembed.progress import Advance, note, progress
 from kgembed.provenance import checksum_of
-from kgembed.source import Columns, Source
+from kgembed.source import Columns, Source, collector_paused
 
 MAX_NAME_BYTES = 4000  # Neo4j cannot index a name much longer than twice this
 MAX_RELATION_TYPES = 10_000  # Neo4j never frees a type, and a database has room for 65,535
@@ -17,6 +17,7 @@ _PRINCETON_30_SYNSETS = 117_659
 _PRINCETON_30_IDS = "5ac3307d5224b206c68f16e77407731b296bc205d5c2d83b6fc40882ad6bc1bf"
 
 
+@collector_paused()
 def ingest(db: Connection, source: Source, name: str, *, replace: bool, base: str) -> Row:
     """Load a source, unless the very same one is there. `base` is the wordnet that a translation attaches to."""
     checksum, vocabulary = source.checksum(), source.words()
