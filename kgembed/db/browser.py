@@ -16,15 +16,15 @@ def address(host: str, http_port: int, bolt_uri: str) -> str:
     return f"http://{host}:{http_port}/browser/?{urlencode({'dbms': bolt_uri}, safe=':/@')}"
 
 
-def install(jars: Path, copy: Path, http_port: int) -> str:
-    """Copy Browser's jar and add the style and guide, as the server serves files from that one place.
+def install(jars: Path, folder: Path, http_port: int) -> str:
+    """Unpack Browser and add the style and guide; return the commands that load them.
 
-    Returns the commands that load them.
+    The server serves these files from one place only, and not from a jar whose path has a space or an accent.
     """
-    shutil.copyfile(next(jars.glob("neo4j-browser-*.jar")), copy)
-    with zipfile.ZipFile(copy, "a") as jar:
-        jar.writestr("browser/kgembed.grass", Path(__file__).with_name("style.grass").read_bytes())
-        jar.writestr("browser/kgembed.html", guide())
+    with zipfile.ZipFile(next(jars.glob("neo4j-browser-*.jar"))) as jar:
+        jar.extractall(folder)
+    shutil.copyfile(Path(__file__).with_name("style.grass"), folder / "browser" / "kgembed.grass")
+    (folder / "browser" / "kgembed.html").write_text(guide(), encoding="utf-8")
     # Browser loads them only from `localhost`, not from 127.0.0.1.
     base = f"http://localhost:{http_port}/browser/kgembed"
     return f"style {base}.grass; play {base}.html"
