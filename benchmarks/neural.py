@@ -24,10 +24,9 @@ def run(bench):
 
 
 def word_similarity(bench):
-    keep = [part for path in sorted((bench.data / "similarity").glob("*.tsv")) for part in ("--keep", path)]
     runs = [
-        ("SME linear, 60k words", ["--vocab-size", 60_000, *keep], "mean >= 52 in <= 120 s"),
-        ("SME bilinear, 60k words", ["--vocab-size", 60_000, *keep, "--bilinear"], ""),
+        ("SME linear, 60k words", bench.thesis_vocabulary, "mean >= 52 in <= 120 s"),
+        ("SME bilinear, 60k words", [*bench.thesis_vocabulary, "--bilinear"], ""),
         ("SME linear, all WordNet", [], ""),
     ]
     if bench.swow:
