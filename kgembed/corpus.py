@@ -15,12 +15,15 @@ import numpy as np
 from kgembed.arrays import Array, Ints
 from kgembed.english import English, english
 from kgembed.errors import KgembedError
-from kgembed.files import Readable, files_in, open_text, plain_name, reading
+from kgembed.files import Readable, files_in, plain_name, reading, text_blocks, text_lines
+from kgembed.limits import check_memory
 from kgembed.words import normalise
 
 BOUNDARY = 0  # the id of the empty word, which stands before and after every sentence
 
-_BLOCK_CHARACTERS = 1 << 22
+MAX_LINE_LENGTH = 200_000_000  # the text8 corpus is one line of half that
+_BYTES_PER_TOKEN = 20
+_BLOCK_BYTES = 1 << 22
 _DOC_LINE = re.compile(r"^[ \t]*</?doc\b[^\n]*>[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _SENTENCE_END = re.compile(r"""[.!?]["')\]\N{RIGHT DOUBLE QUOTATION MARK}]*(?=\s)""")
 _TREEBANK_LINE = re.compile(r"\d+\t[^\t]+(\t[^\t]+){4}|[^\t]+\t[^\t ]+\t\d+(\t[^\t]+)?\s*$")
@@ -63,7 +66,7 @@ def corpus_checksum(path: Path) -> str:
     with files_in(path) as files:
         for file in files:
             with reading(file), file.open("rb") as stream:
-                while block := stream.read(_BLOCK_CHARACTERS):
+                while block := stream.read(_BLOCK_BYTES):
                     digest.update(block)
             digest.update(b"\0")
     return digest.hexdigest()
@@ -74,8 +77,8 @@ def _numbering(*first: str) -> defaultdict[str, int]:
 
 
 def _is_treebank(file: Readable) -> bool | None:
-    with open_text(file) as stream:
-        lines = list(islice((line for line in stream if line.strip() and not line.startswith("#")), 20))
+    every = text_lines(file, MAX_LINE_LENGTH)
+    lines = list(islice((line for line in every if line.strip() and not line.startswith("#")), 20))
     if not lines:
         return None
     fitting = sum(bool(_TREEBANK_LINE.match(line)) for line in lines)
@@ -88,7 +91,8 @@ def _read_plain(files: Iterable[Readable], wordnet: English | None) -> Corpus:
     token = re.compile(rf"[\w{marks}]+(?:[-'][\w{marks}]+)*|\n")
     form_ids = _numbering("\n")
     stream = array("i", [BOUNDARY])
-    for block in _blocks(files):
+    for block in (block for file in files for block in text_blocks(file, MAX_LINE_LENGTH)):
+        check_memory(_BYTES_PER_TOKEN * len(stream), f"a corpus of over {len(stream):,} words", "give part of it")
         text = _SENTENCE_END.sub("\n", _DOC_LINE.sub("", block)).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
         stream.extend(map(form_ids.__getitem__, token.findall(unicodedata.normalize("NFC", text.lower()) + "\n")))
     readings = [("", False), *(_reading(normalise(form), wordnet) for form in islice(form_ids, 1, None))]
@@ -96,15 +100,6 @@ def _read_plain(files: Iterable[Readable], wordnet: English | None) -> Corpus:
     word_of_form = np.array([word_ids[word] for word, _ in readings], np.int32)
     forms = np.asarray(stream)
     return Corpus(list(word_ids), word_of_form[forms], np.array([is_noun for _, is_noun in readings])[forms])
-
-
-def _blocks(files: Iterable[Readable]) -> Iterator[str]:
-    for file in files:
-        with open_text(file) as stream:
-            while block := stream.read(_BLOCK_CHARACTERS) + stream.readline():
-                if "\0" in block:
-                    raise KgembedError(f"{file} is not UTF-8 text; save it as UTF-8")
-                yield block
 
 
 def _reading(form: str, wordnet: English | None) -> tuple[str, bool]:
@@ -152,15 +147,14 @@ def _read_treebank(files: Iterable[Readable], wordnet: English | None) -> Corpus
 def _sentences(file: Readable) -> Iterator[list[_Token]]:
     """Of CoNLL-U or CoNLL-X, in ten columns; or of Malt-TAB: word, tag, head and perhaps a relation."""
     sentence: list[_Token] = []
-    with open_text(file) as stream:
-        for line_number, line in enumerate(stream, 1):
-            cells = [cell.strip() for cell in line.strip().split("\t")]
-            if sentence and (cells == [""] or (len(cells) >= 8 and cells[0] == "1")):
-                yield _whole(file, sentence)
-                sentence = []
-            is_comment = cells[0].startswith("#") and (cells[0] != "#" or len(cells) == 1)
-            if cells != [""] and not is_comment and not (len(cells) >= 8 and re.fullmatch(r"\d+[-.]\d+", cells[0])):
-                sentence.append(_token(file, line_number, cells, len(sentence) + 1))
+    for line_number, line in enumerate(text_lines(file, MAX_LINE_LENGTH), 1):
+        cells = [cell.strip() for cell in line.strip().split("\t")]
+        if sentence and (cells == [""] or (len(cells) >= 8 and cells[0] == "1")):
+            yield _whole(file, sentence)
+            sentence = []
+        is_comment = cells[0].startswith("#") and (cells[0] != "#" or len(cells) == 1)
+        if cells != [""] and not is_comment and not (len(cells) >= 8 and re.fullmatch(r"\d+[-.]\d+", cells[0])):
+            sentence.append(_token(file, line_number, cells, len(sentence) + 1))
     if sentence:
         yield _whole(file, sentence)
 

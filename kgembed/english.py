@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,14 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from kgembed import folders
-from kgembed.arrays import Array, Ints
-from kgembed.files import replacing
+from kgembed.arrays import Array, Ints, from_json_array, open_arrays, to_json_array
+from kgembed.errors import KgembedError
+from kgembed.files import open_binary, replacing
 from kgembed.lexicon import Lexicon
 from kgembed.provenance import checksum_of
 from kgembed.source import read_source
 from kgembed.words import PARTS_OF_SPEECH, readings
 
 _FORMAT = 1
+DIGEST = f"wordnet/english-{_FORMAT}.npz"
 _LEMMA = np.dtype([("word", "i4"), ("synset", "i4"), ("pos", "i1"), ("number", "i2"), ("count", "i4"), ("proper", "?")])
 
 
@@ -90,9 +90,21 @@ class English:
 
 
 def english() -> English:
-    """Read once from WordNet's files, and afterwards from the cache."""
-    origin = checksum_of([_FORMAT, str(folders.data())])[:12]
-    return _cached(folders.cache() / "wordnet" / f"english-{origin}.npz")
+    """Read once from WordNet's files, and afterwards from a digest in the cache."""
+    return _cached(_digest_path())
+
+
+def digest_file() -> Path:
+    """A file that stands in for WordNet when it lies at `DIGEST` under KGEMBED_DATA."""
+    english()
+    return _digest_path()
+
+
+def _digest_path() -> Path:
+    data = folders.data()
+    if data and (data / DIGEST).exists():
+        return data / DIGEST
+    return folders.cache() / "wordnet" / f"english-{checksum_of([_FORMAT, str(data)])[:12]}.npz"
 
 
 @cache
@@ -105,12 +117,12 @@ def stop_words() -> frozenset[str]:
 
 @cache
 def _cached(path: Path) -> English:
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(path) as file:
-        return English(**json.loads(file["names"].tobytes()), lemmas=file["lemmas"])
+    with suppress(KgembedError), open_binary(path) as cached, open_arrays(cached, "made anew below") as file:
+        return English(**from_json_array(file["names"]), lemmas=file["lemmas"])
     found = _read()
-    names = json.dumps({"words": found.words, "synsets": found.synsets, "irregular": found.irregular})
+    names = to_json_array({"words": found.words, "synsets": found.synsets, "irregular": found.irregular})
     with replacing(path) as stream:
-        np.savez(stream, names=np.frombuffer(names.encode(), np.uint8), lemmas=found.lemmas)
+        np.savez(stream, names=names, lemmas=found.lemmas)
     return found
 
 

@@ -5,17 +5,19 @@ import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
 import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from filelock import FileLock, Timeout
+from psutil import pid_exists
 
 from kgembed.errors import KgembedError
 from kgembed.progress import note
@@ -24,6 +26,10 @@ StrPath = str | os.PathLike[str]
 Readable = Path | zipfile.Path
 
 MAX_TEXT_BYTES = 2 << 30
+MAX_LINES = 50_000_000
+_BLOCK_CHARACTERS = 1 << 22
+# zipfile raises a RuntimeError for a password, or for a compression that it lacks.
+_UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -40,7 +46,7 @@ def reading(path: Readable) -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise KgembedError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+    except _UNREADABLE as error:
         raise KgembedError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
 
 
@@ -51,24 +57,49 @@ def open_binary(path: Readable) -> Iterator[IO[bytes]]:
         yield decompress(stream) if decompress else stream
 
 
-@contextmanager
-def open_text(path: Readable) -> Iterator[IO[str]]:
-    with open_binary(path) as stream:
-        yield io.TextIOWrapper(stream, encoding="utf-8-sig")
-
-
-def read_text(path: Readable) -> str:
-    """The whole file, with every kind of line end turned into a newline."""
-    pieces: list[str] = []
-    piece_size = 1 << 24
-    with open_text(path) as stream:
-        while piece := stream.read(piece_size):
-            if "\0" in piece:
+def text_blocks(path: Readable, longest_line: int) -> Iterator[str]:
+    """The file in runs of whole lines, with every kind of line end turned into a newline."""
+    lines_before = 0
+    with open_binary(path) as binary:
+        stream = io.TextIOWrapper(binary, encoding="utf-8-sig")
+        while block := stream.read(_BLOCK_CHARACTERS) + stream.readline(longest_line + 1):
+            if "\0" in block:
                 raise KgembedError(f"{path} is not UTF-8 text; save it as UTF-8")
-            if len(pieces) * piece_size >= MAX_TEXT_BYTES:
-                raise KgembedError(f"{path} holds over {MAX_TEXT_BYTES >> 30} GB of text, which is the limit")
-            pieces.append(piece)
-    return "".join(pieces)
+            start = 0
+            while len(block) - start > longest_line:
+                if (end := block.rfind("\n", start, start + longest_line + 1)) < 0:
+                    line = lines_before + block.count("\n", 0, start) + 1
+                    raise KgembedError(f"{path}, line {line}: is longer than the limit of {longest_line:,} characters")
+                start = end + 1
+            lines_before += block.count("\n")
+            yield block
+
+
+def text_lines(path: Readable, longest_line: int) -> Iterator[str]:
+    for block in text_blocks(path, longest_line):
+        yield from block.removesuffix("\n").split("\n")
+
+
+def read_text(path: Readable, longest_line: int = MAX_TEXT_BYTES) -> str:
+    """The whole file. Where its size can be known beforehand, one past the limit is not read at all."""
+    too_much = KgembedError(f"{path} holds over {MAX_TEXT_BYTES >> 30} GB of text, which is the limit")
+    if stored_size(path) > MAX_TEXT_BYTES:
+        raise too_much
+    blocks, characters, lines = [], 0, 0
+    for block in text_blocks(path, longest_line):
+        characters, lines = characters + len(block), lines + block.count("\n")
+        if characters > MAX_TEXT_BYTES:
+            raise too_much
+        if lines > MAX_LINES:
+            raise KgembedError(f"{path} has over {MAX_LINES:,} lines, which is the limit")
+        blocks.append(block)
+    return "".join(blocks)
+
+
+def stored_size(path: Readable) -> int:
+    """The bytes of a file, or of a zip's member once it is unpacked."""
+    with reading(path):
+        return path.stat().st_size if isinstance(path, Path) else path.root.getinfo(path.at).file_size
 
 
 def zip_members(path: Path) -> list[zipfile.Path]:
@@ -118,13 +149,14 @@ def _unpack(path: Path, folder: str) -> None:
 def replacing(path: StrPath, mode: int = 0o666) -> Iterator[IO[bytes]]:
     """Write a file that takes the place of `path` only once it is whole."""
     target = Path(path)
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = target.with_name(f".kgembed-{os.getpid()}-{uuid.uuid4().hex}.partial")
     try:
         if target.exists() and not target.is_file():  # a pipe or /dev/stdout cannot be replaced
             with target.open("wb") as device:
                 yield device
             return
         target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned(target.parent)
         try:
             with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
                 yield stream
@@ -137,6 +169,16 @@ def replacing(path: StrPath, mode: int = 0o666) -> Iterator[IO[bytes]]:
         raise
     except OSError as error:
         raise KgembedError(f"cannot write {target}: {error.strerror or error}") from error
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """The partial files of commands that were killed."""
+    for partial in folder.glob(".kgembed-*.partial"):
+        if (match := re.fullmatch(r"\.kgembed-(\d{1,9})-\w{32}\.partial", partial.name)) and not pid_exists(
+            int(match[1])
+        ):
+            with suppress(OSError):
+                partial.unlink()
 
 
 @contextmanager

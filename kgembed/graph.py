@@ -13,6 +13,7 @@ import pandas as pd
 
 from kgembed.arrays import Array, Ints, ranges
 from kgembed.edges import SPLITS, Edges
+from kgembed.lexicon import Lexicon
 from kgembed.provenance import Selection, SourceRecord, checksum_of
 
 SYNONYM = "synonym"
@@ -94,6 +95,10 @@ class Graph:
     def is_wordnet(self) -> bool:
         return len(self.senses) > 0
 
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of(self)
+
     def has_source(self, kind: str) -> bool:
         return any(source.kind == kind for source in self.sources)
 
@@ -108,7 +113,7 @@ class Graph:
 
     def training(self) -> Graph:
         """The graph without its validation and test edges. Every node stays."""
-        return replace(self, edges=self.edges.where(self.edges.split == 0))
+        return replace(self, edges=self.edges.where(self.edges.split == 0)) if self.edges.split.any() else self
 
     def word_edges(self) -> Edges:
         """The edges that join words or entities directly."""
@@ -126,8 +131,10 @@ class Graph:
         A wordnet's pointers become all pairs of their synsets' words, and synonymy is spelled out. Such a
         triple weighs the number of pointers behind it.
         """
-        if not self.is_wordnet:
-            return self.edges
+        return self._word_triples if self.is_wordnet else self.edges
+
+    @cached_property
+    def _word_triples(self) -> Edges:
         lemma_edges = self.sense_edges.where(self.sense_edges.of_type(WORD_LEVEL_LEMMA_RELATIONS))
         pointers = [self.edges.where(self.edges.head >= self.size)]
         if self.selection.relations is None or SYNONYM in self.selection.relations:

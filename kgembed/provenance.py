@@ -32,6 +32,12 @@ class Selection:
     label: str | None = None
     key: str | None = None
 
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Selection":
+        """From JSON, which has lists for tuples."""
+        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in record.items()}
+        return cls(**fields)
+
 
 def checksum_of(value: Any) -> str:
     """SHA-256 of anything that JSON can hold."""

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from kgembed import folders
-from kgembed.arrays import Array
+from kgembed.arrays import Array, from_json_array, open_arrays, to_json_array
 from kgembed.edges import Edges
 from kgembed.errors import KgembedError
-from kgembed.files import StrPath, locked, replacing
+from kgembed.files import StrPath, locked, open_binary, replacing, zip_members
 from kgembed.lexicon import Lexicon
 from kgembed.model import Model, NeighbourLists
 from kgembed.provenance import Selection, SourceRecord, check_name
@@ -39,11 +39,13 @@ def name_lock(name: str) -> AbstractContextManager[None]:
 
 
 def load_model(model: Model | StrPath) -> Model:
-    """A saved model by its name, or a vector file by its path."""
+    """A saved model by its name or its path, or a vector file by its path."""
     if isinstance(model, Model):
         return model
     if isinstance(model, str) and model in saved_names():
         return _read(model_path(model))
+    if Path(model).suffix == ".npz" and zipfile.is_zipfile(model) and _has_record(Path(model)):
+        return _read(Path(model))
     if Path(model).is_file():
         from kgembed.vector_files import read_vectors
 
@@ -63,18 +65,18 @@ def save_model(model: Model) -> Path:
         "dimension": model.vectors.vector_size if model.spaces else None,
         "licence": model.licence,
     }
-    arrays: dict[str, Any] = {"record": _to_array(record)}
+    arrays: dict[str, Any] = {"record": to_json_array(record)}
     for kind, vectors in model.spaces.items():
-        arrays |= {f"keys/{kind}": _to_array(vectors.keys), f"vectors/{kind}": vectors.matrix}
+        arrays |= {f"keys/{kind}": to_json_array(vectors.keys), f"vectors/{kind}": vectors.matrix}
     arrays |= {f"parameters/{name}": values for name, values in model.parameters.items()}
     if lists := model.neighbour_lists:
-        arrays |= {"lists/keys": _to_array(lists.keys), "lists/rows": lists.rows, "lists/scores": lists.scores}
+        arrays |= {"lists/keys": to_json_array(lists.keys), "lists/rows": lists.rows, "lists/scores": lists.scores}
     if model.triples is not None:
         arrays |= {f"triples/{column}": getattr(model.triples, column) for column in _EDGE_COLUMNS}
-        arrays["triples/relations"] = _to_array(model.triples.relations)
+        arrays["triples/relations"] = to_json_array(model.triples.relations)
     if lexicon := model.lexicon:
         arrays |= {"lexicon/senses": lexicon.senses, "lexicon/tags": lexicon.tags}
-        arrays["lexicon/irregular"] = _to_array(lexicon.irregular)
+        arrays["lexicon/irregular"] = to_json_array(lexicon.irregular)
     if model.uses is not None:
         arrays["uses"] = model.uses
     path = model_path(model.name)
@@ -100,42 +102,35 @@ def summary(name: str) -> dict[str, Any]:
     return {"name": name, "state": "saved", "sources": sources, "settings": json.dumps(record["settings"]), **shared}
 
 
+def _has_record(path: Path) -> bool:
+    return any(member.name == "record.npy" for member in zip_members(path))
+
+
 def _read(path: Path) -> Model:
     with _opened(path) as (record, file):
         keys, matrices, parameters, lists, triples, lexicon = (
             {name.removeprefix(prefix): file[name] for name in file if name.startswith(prefix)}
             for prefix in ("keys/", "vectors/", "parameters/", "lists/", "triples/", "lexicon/")
         )
-        selection = {k: tuple(v) if isinstance(v, list) else v for k, v in record["selection"].items()}
         return Model(
-            spaces={kind: Vectors(_from_array(keys[kind]), matrices[kind]) for kind in keys},
+            spaces={kind: Vectors(from_json_array(keys[kind]), matrices[kind]) for kind in keys},
             parameters=parameters,
-            neighbour_lists=NeighbourLists(_from_array(lists.pop("keys")), **lists) if lists else None,
-            triples=Edges(relations=tuple(_from_array(triples.pop("relations"))), **triples) if triples else None,
-            lexicon=Lexicon(irregular=_from_array(lexicon.pop("irregular")), **lexicon) if lexicon else None,
+            neighbour_lists=NeighbourLists(from_json_array(lists.pop("keys")), **lists) if lists else None,
+            triples=Edges(relations=tuple(from_json_array(triples.pop("relations"))), **triples) if triples else None,
+            lexicon=Lexicon(irregular=from_json_array(lexicon.pop("irregular")), **lexicon) if lexicon else None,
             uses=file.get("uses"),
             name=path.stem,
             sources=tuple(SourceRecord(**source) for source in record["sources"]),
-            selection=Selection(**selection),  # type: ignore[arg-type]
+            selection=Selection.from_record(record["selection"]),
             **{key: record[key] for key in ("method", "settings", "fingerprint", "seconds")},
         )
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Mapping[str, Array]]]:
-    try:
-        with np.load(path, allow_pickle=False) as file:
-            record = _from_array(file["record"])
-            if record["format"] > FORMAT_VERSION:
-                raise KgembedError(f"the model {path.stem} was saved by a newer kgembed; upgrade to open it")
-            yield record, file
-    except (zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError, NotImplementedError) as error:
-        raise KgembedError(f"the saved model {path} is damaged; train it again with --replace") from error
-
-
-def _to_array(value: Any) -> Array:
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
-
-
-def _from_array(array: Array) -> Any:
-    return json.loads(array.tobytes())
+    damaged = f"the saved model {path} is damaged; train it again with --replace"
+    with open_binary(path) as stream, open_arrays(stream, damaged) as file:
+        record = from_json_array(file["record"])
+        if record["format"] > FORMAT_VERSION:
+            raise KgembedError(f"the model {path.stem} was saved by a newer kgembed; upgrade to open it")
+        yield record, file

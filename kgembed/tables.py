@@ -10,11 +10,13 @@ from itertools import islice, takewhile
 
 from kgembed.errors import KgembedError
 from kgembed.files import Readable, read_text
+from kgembed.limits import MAX_AMOUNT, check_memory
 from kgembed.progress import note
 
 Row = tuple[int, list[str]]
 
 MAX_LINE_LENGTH = 100_000
+_BYTES_PER_ROW = 400  # as Python objects, on their way to the database
 _SAMPLE_ROWS = 200
 _TITLE_ROWS = 20
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -51,10 +53,10 @@ class Table:
         prose: bool = False,
     ) -> None:
         self.path = path
-        self._lines = read_text(path).split("\n")
-        for line_number, line in enumerate(self._lines, 1):
-            if len(line) > MAX_LINE_LENGTH:
-                raise self.error(line_number, f"is longer than the limit of {MAX_LINE_LENGTH:,} characters")
+        text = read_text(path, MAX_LINE_LENGTH)
+        rows = text.count("\n")
+        check_memory(2 * len(text) + _BYTES_PER_ROW * rows, f"reading the {rows:,} lines of {path}", "load part of it")
+        self._lines = text.split("\n")
         sample = list(islice((line for line in self._lines if line.strip(" \t,;")), _SAMPLE_ROWS))
         if not sample:
             raise KgembedError(f"{path} is empty")
@@ -127,6 +129,8 @@ class Table:
         value = number(cell)
         if value is None or value < 0:
             raise self.error(line_number, f"the {what} is not a number of zero or more")
+        if value > MAX_AMOUNT:
+            raise self.error(line_number, f"the {what} is over the limit of {MAX_AMOUNT:.0e}; scale the column down")
         if _MAYBE_THOUSANDS.fullmatch(cell) and ("," in cell) != self._has_decimal_commas:
             raise self.error(line_number, f"the {what} {cell} may have a thousands separator; save it without one")
         return value

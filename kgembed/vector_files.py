@@ -9,16 +9,19 @@ from typing import IO
 
 import numpy as np
 
-from kgembed.arrays import Array
+from kgembed.arrays import Array, open_arrays
 from kgembed.errors import KgembedError, check_choice
-from kgembed.files import Readable, StrPath, open_binary, open_text, plain_name, replacing, zip_members
+from kgembed.files import Readable, StrPath, open_binary, plain_name, replacing, text_lines, zip_members
+from kgembed.limits import check_memory
 from kgembed.model import Model
 from kgembed.progress import note
 from kgembed.provenance import Selection, SourceRecord, checksum_of
 from kgembed.vectors import Vectors
 from kgembed.words import language_tag, normalise, word_key
 
+MAX_DIMENSION = 16_384
 _BLOCK_ROWS = 10_000
+_MAX_LINE_LENGTH = 1_000_000
 _CONCEPTNET_KEY = re.compile(r"/c/(?P<lang>[^/]+)/(?P<word>.+)")
 _TAGGED_KEY = re.compile(r"(?P<word>.+)@(?P<lang>[a-z]{2,3}(-\w+)*)")
 
@@ -45,6 +48,7 @@ def read_vectors(path: StrPath, *, lang: str | Sequence[str] | None = None, limi
         file = members[0]
     keys, matrix = _READERS.get(Path(plain_name(file)).suffix, _read_text)(file, limit)
     keys, matrix = keys[:limit], matrix[:limit]
+    _check_size(file, *matrix.shape)
     if not np.isfinite(matrix).all():
         key = keys[int(np.argmin(np.isfinite(matrix).all(axis=1)))]
         raise KgembedError(f"{path}: the vector of {key!r} holds a value that is not a finite number")
@@ -86,24 +90,32 @@ def _words_and_languages(keys: list[str], wanted: tuple[str, ...]) -> tuple[list
 def _read_text(path: Readable, limit: int | None) -> tuple[list[str], Array]:
     keys: list[str] = []
     blocks = []
-    with open_text(path) as stream:
-        lines = ((number, line.replace("\t", " ").strip(" \n")) for number, line in enumerate(stream, 1))
-        filled = (numbered for numbered in lines if numbered[1])
-        first = next(filled, None)
-        if first is None:
-            raise KgembedError(f"{path} is empty")
-        header = re.fullmatch(r"(\d+) +(\d+)", first[1])
-        size = int(header[2]) if header else len(re.findall(r" [-+.\d]\S*", first[1]))
-        if not size:
-            raise KgembedError(f"{path}, line {first[0]}: is not a word followed by its vector")
-        rows = islice(filled if header else chain([first], filled), limit)
-        while block := list(islice(rows, _BLOCK_ROWS)):
-            block_keys, values = _parse_lines(path, block, size)
-            keys += block_keys
-            blocks.append(values)
+    lines = (line.replace("\t", " ").strip(" ") for line in text_lines(path, _MAX_LINE_LENGTH))
+    filled = (numbered for numbered in enumerate(lines, 1) if numbered[1])
+    first = next(filled, None)
+    if first is None:
+        raise KgembedError(f"{path} is empty")
+    header = re.fullmatch(r"(\d{1,18}) +(\d{1,18})", first[1])
+    size = int(header[2]) if header else len(re.findall(r" [-+.\d]\S*", first[1]))
+    if not size:
+        raise KgembedError(f"{path}, line {first[0]}: is not a word followed by its vector")
+    _check_size(path, min(int(header[1]), limit or int(header[1])) if header else 0, size)
+    rows = islice(filled if header else chain([first], filled), limit)
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        block_keys, values = _parse_lines(path, block, size)
+        keys += block_keys
+        blocks.append(values)
+        _check_size(path, len(keys), size)
     if header and len(keys) != min(int(header[1]), limit or int(header[1])):
         raise KgembedError(f"{path}, line 1: promises {header[1]} vectors, but {len(keys)} follow")
     return keys, np.concatenate(blocks) if blocks else np.zeros((0, size), np.float32)
+
+
+def _check_size(path: Readable, count: int, size: int) -> None:
+    if size > MAX_DIMENSION:
+        raise KgembedError(f"{path} has vectors of {size:,} numbers, and the limit is {MAX_DIMENSION:,}")
+    # The matrix twice, and the keys.
+    check_memory(count * (8 * size + 300), f"reading {count:,} vectors from {path}", "import fewer with --limit")
 
 
 def _parse_lines(path: Readable, lines: list[tuple[int, str]], size: int) -> tuple[list[str], Array]:
@@ -130,6 +142,7 @@ def _read_binary(path: Readable, limit: int | None) -> tuple[list[str], Array]:
         if not header:
             raise KgembedError(f"{path} does not start like a word2vec binary file")
         count, size = min(int(header[1]), limit or int(header[1])), int(header[2])
+        _check_size(path, count, size)
         keys, values = [], bytearray()
         for position in range(1, count + 1):
             key = b"".join(islice(iter(lambda: stream.read(1) or b" ", b" "), 1000))
@@ -142,12 +155,11 @@ def _read_binary(path: Readable, limit: int | None) -> tuple[list[str], Array]:
 
 
 def _read_npz(path: Readable, limit: int | None) -> tuple[list[str], Array]:
-    with open_binary(path) as stream:
-        try:
-            with np.load(stream, allow_pickle=False) as file:
-                return _aligned(file["keys"].astype(str).tolist(), file["vectors"])
-        except (KeyError, ValueError, TypeError) as error:
-            raise KgembedError(f"{path} needs the plain arrays `keys` and `vectors`") from error
+    with (
+        open_binary(path) as stream,
+        open_arrays(stream, f"{path} needs the plain arrays `keys` and `vectors`") as file,
+    ):
+        return _aligned(file["keys"].astype(str).tolist(), file["vectors"])
 
 
 def _read_parquet(path: Readable, limit: int | None) -> tuple[list[str], Array]:
@@ -155,7 +167,10 @@ def _read_parquet(path: Readable, limit: int | None) -> tuple[list[str], Array]:
 
     with open_binary(path) as stream:
         try:
-            table = pyarrow.parquet.read_table(stream)
+            file = pyarrow.parquet.ParquetFile(stream)
+            groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+            check_memory(3 * sum(group.total_byte_size for group in groups), f"reading {path}", "split the file")
+            table = file.read()
             return _aligned(list(map(str, table["key"].to_pylist())), np.stack(table["vector"].to_numpy()))
         except (KeyError, ValueError, TypeError) as error:
             raise KgembedError(f"{path} needs the parquet columns `key` and `vector`") from error

@@ -164,7 +164,7 @@ def _total_columns(table: Table) -> tuple[int, int, int | None, int | None, int 
 
 
 def _count(table: Table, line: int, cell: str) -> float:
-    if cell.isascii() and cell.isdigit():
+    if len(cell) < 10 and cell.isascii() and cell.isdigit():
         return float(cell)
     value = table.amount(line, cell, "count")
     if not value.is_integer() or re.search(r"[.,]\d{3}$", cell):

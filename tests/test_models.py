@@ -113,7 +113,7 @@ def test_an_interrupted_write_answers_nothing_and_resumes_without_training(mini,
         patch.setattr(Connection, "run", interrupted)
         with pytest.raises(KeyboardInterrupt):
             mini.train("random", dim=4, seed=2, replace=True)
-    with pytest.raises(KgembedError, match="partly written"):
+    with pytest.raises(KgembedError, match=r"partly (written|removed)"):
         mini.neighbours("dog", "random")
     assert len({np.allclose(vector, old.vectors[key]) for key, vector in stored(mini, "random").items()}) <= 1
     saved_at = store.model_path("random").stat().st_mtime_ns
@@ -131,6 +131,7 @@ def test_imported_vectors_answer_like_ours(mini, cli, tmp_path):
     assert mini.query("MATCH (w:Word) WHERE w.name IN ['hound', 'cat'] RETURN w.name AS n") == [{"n": "cat"}]
 
 
+@pytest.mark.private_server
 def test_py2neo_reads_the_graph_and_neighbours(mini):
     model = mini.train("mf", dim=8)
     graph = py2neo.Graph(mini.server.uri, auth=("neo4j", mini.server.password()))

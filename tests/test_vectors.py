@@ -79,7 +79,7 @@ def test_numberbatch_languages(tmp_path):
         ("v.txt", b"3 2\na 1 2\n", "promises 3"),
         ("v.txt", b"a 1 2\nb nan 2\n", "'b'"),
         ("v.txt", b"no numbers here\n", "line 1"),
-        ("v.bin", b"2000000000 2\na 12345678\n", "cut short"),
+        ("v.bin", b"2000 2\na 12345678\n", "cut short"),
         ("v.npz", b"\x80\x04not an archive", "plain arrays"),
     ],
 )

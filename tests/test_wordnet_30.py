@@ -36,7 +36,7 @@ def full(home, cli, tmp_path_factory):
         try:
             with kgembed.connect() as db:
                 command = cli.start("ingest", "wordnet")
-                while not db.query("MATCH (:Synset)-[:HYPERNYM]->() RETURN 1 LIMIT 1"):
+                while not db.connection.driver.execute_query("MATCH ()-[:HYPERNYM]->() RETURN 1 LIMIT 1").records:
                     assert command.poll() is None, command.communicate()
                     time.sleep(0.3)
                 command.kill()

@@ -24,7 +24,7 @@ def complete_source(db: Connection, name: str) -> Row:
         loaded = f"loaded: {', '.join(known)}" if known else "none is loaded"
         raise KgembedError(f"there is no source {name!r} ({loaded}); load it with `kgembed ingest`")
     if known[name]["state"] != COMPLETE:
-        raise KgembedError(f"the source {name} is only partly loaded; run its `kgembed ingest` again")
+        raise KgembedError(unfinished("source", known[name]))
     return known[name]
 
 
@@ -42,8 +42,18 @@ def complete_model(db: Connection, name: str | None) -> Row:
             "train it, or write a saved one with `kgembed models write`"
         )
     if known[name]["state"] != COMPLETE:
-        raise KgembedError(f"the model {name} is only partly written; finish it with `kgembed models write {name}`")
+        raise KgembedError(unfinished("model", known[name]))
     return known[name]
+
+
+def unfinished(what: str, record: Row) -> str:
+    """What was interrupted or is still going on, and the way out."""
+    name = record["name"]
+    again = "run its `kgembed ingest` again" if what == "source" else f"finish it with `kgembed models write {name}`"
+    if record["state"] == "removing":
+        again = "run the command that was removing or replacing it again"
+    done = {"loading": "loaded", "writing": "written", "removing": "removed"}.get(record["state"], "made")
+    return f"the {what} {name} is only partly {done}; {again}"
 
 
 def set_source(db: Connection, name: str, **properties: Any) -> None:

@@ -1,6 +1,6 @@
 """Cypher that the user wrote: plain queries, and those that return a graph to train on."""
 
-import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -10,22 +10,49 @@ from neo4j import graph as cypher_types
 from kgembed.db import catalogue
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError
+from kgembed.limits import MAX_AMOUNT
 from kgembed.progress import note
 from kgembed.provenance import Selection, SourceRecord
 
 if TYPE_CHECKING:
     from kgembed.graph import Graph
 
+# The labels and relationship types that a kind of source fills.
+_LABELS = {
+    "wordnet": ("Synset", "Lemma", "HAS_LEMMA", "IN_SYNSET"),
+    "associations": ("ASSOCIATES",),
+    "triples": ("Entity",),
+}
+
 
 def run(db: Connection, text: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
     if write:
         db.check_initialised()
-    for what, records in (("source", catalogue.sources(db)), ("model", catalogue.models(db))):
-        for name, record in records.items():
-            if record["state"] != catalogue.COMPLETE:
-                note(f"Warning: the {what} {name} is incomplete ({record['state']})")
+    _refuse_unfinished(db, f"{text} {dict(parameters)}")
     with db.session(write=write) as session:
         return [_plain(dict(row)) for row in session.run(text, dict(parameters))]
+
+
+def _refuse_unfinished(db: Connection, query: str) -> None:
+    """A query that names a half-written source or model gets no answer.
+
+    Nor does one that uses such a source's labels, unless it names a whole source of that kind.
+    """
+
+    def uses(*names: str) -> bool:
+        return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", query) for name in names)
+
+    sources = catalogue.sources(db).values()
+    for what, records in (("source", sources), ("model", catalogue.models(db).values())):
+        for record in (record for record in records if record["state"] != catalogue.COMPLETE):
+            name, kind = record["name"], record.get("kind")
+            whole = [
+                other["name"] for other in sources if other["kind"] == kind and other["state"] == catalogue.COMPLETE
+            ]
+            by_label = uses(*_LABELS.get(kind or "", ())) and not uses(*whole)
+            if (by_label or uses(name, f"{name}_synset", f"{name}_uses")) and not uses("KgembedSource", "KgembedModel"):
+                raise KgembedError(catalogue.unfinished(what, record))
+            note(f"Warning: {catalogue.unfinished(what, record)}")
 
 
 def _plain(value: Any) -> Any:
@@ -48,6 +75,7 @@ def export(db: Connection, text: str, *, label: str | None, key: str | None, lan
 
     if (label is None) != (key is None):
         raise KgembedError("--label and --key go together: they say which nodes the query's values stand for")
+    _refuse_unfinished(db, text)
     with db.session(write=False) as session:
         result = session.run(text)
         if not {"head", "tail"} <= set(result.keys()):
@@ -71,7 +99,7 @@ def _triple(row: Mapping[str, Any], key: str) -> tuple[str, str, str, float]:
     if not (isinstance(head, str | int) and isinstance(tail, str | int)):
         raise KgembedError("the query returned a head or tail that is not text or a whole number; filter nulls out")
     relation, weight = row.get("relation"), row.get("weight")
-    if weight is not None and not (isinstance(weight, int | float) and 0 <= weight < math.inf):
-        raise KgembedError(f"the query returned the weight {weight!r}; weights are numbers of zero or more")
+    if weight is not None and not (isinstance(weight, int | float) and 0 <= weight <= MAX_AMOUNT):
+        raise KgembedError(f"the query returned the weight {weight!r}; weights are numbers from 0 to {MAX_AMOUNT:.0e}")
     name = relation.type if isinstance(relation, cypher_types.Relationship) else relation
     return str(head), "LINKED_TO" if name is None else str(name), str(tail), 1.0 if weight is None else weight

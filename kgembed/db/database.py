@@ -96,6 +96,11 @@ class Database:
         record = ingest(self.connection, source, name or source.default_name or loader, replace=replace, base=attach_to)
         return record | {"report": source.report}
 
+    def ensure_wordnet(self) -> None:
+        """Load WordNet 3.0, unless the source `wordnet` is there."""
+        if catalogue.sources(self.connection).get("wordnet", {}).get("state") != catalogue.COMPLETE:
+            self.ingest("wordnet")
+
     def sources(self) -> list[Row]:
         return list(catalogue.sources(self.connection).values())
 

@@ -19,6 +19,7 @@ import psutil
 from kgembed import folders
 from kgembed.db import browser
 from kgembed.errors import KgembedError
+from kgembed.limits import machine_memory
 from kgembed.progress import progress
 
 VERSION = "5.26.30"
@@ -60,6 +61,8 @@ class Server:
 
     def password(self) -> str:
         file = self.folder / "password"
+        if not file.exists() and self.process():
+            raise KgembedError(f"{file} is gone, and its server still runs; put it back, or run `kgembed db stop`")
         if not file.exists():
             raise KgembedError("the private database has no password yet; run `kgembed db start`")
         return file.read_text(encoding="utf-8").strip()
@@ -175,7 +178,7 @@ class Server:
         from kgembed.files import replacing
 
         ports = {name: _free_port(_USUAL_PORTS[name], last) for name, last in self.ports().items()}
-        memory = psutil.virtual_memory().total >> 20
+        memory = machine_memory() >> 20
         heap, page_cache = min(max(memory // 4, 1024), 8192), min(max(memory // 8, 256), 4096)
         settings = {
             "server.default_listen_address": "127.0.0.1",

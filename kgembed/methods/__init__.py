@@ -1,8 +1,8 @@
 """Ways to turn a `Graph` into a `Model`.
 
 A method is a module with a frozen dataclass `Settings` and a function `train(graph, settings)`. It may have
-`PRESETS`, a mapping from a preset's name to the settings that it changes, and `defaults_for(options)`, where the
-defaults of some settings depend on others.
+`PRESETS`, a mapping from a preset's name to the settings that it changes; `defaults_for(options)`, where the
+defaults of some settings depend on others; and `memory(graph, settings)`, the bytes that it needs beside its vectors.
 """
 
 from __future__ import annotations
@@ -80,18 +80,18 @@ class Job:
         return checksum_of([self.method, asdict(self.settings), self.graph.checksum, origin])
 
     def run(self) -> Model:
-        from kgembed.lexicon import Lexicon
         from kgembed.methods.holdout import hold_out
-        from kgembed.methods.resources import check_memory, thread_limit
+        from kgembed.methods.resources import check_room, thread_limit
         from kgembed.methods.uses import word_uses
 
-        graph = self.graph
-        check_memory(len(graph.nodes), self.settings.dim)
+        graph, method = self.graph, method_module(self.method)
+        own = method.memory(graph, self.settings) if hasattr(method, "memory") else 0
+        check_room(graph.size, self.settings.dim, len(graph.edges), own)
         started = time.perf_counter()
         share, seed = self.settings.holdout, self.settings.seed
         training, triples = hold_out(graph, share, seed) if share else (graph.training(), None)
         with thread_limit(self.threads):
-            model: Model = method_module(self.method).train(training, self.settings)
+            model: Model = method.train(training, self.settings)
         # Word triples are many, and are kept only where there is a use for them.
         if triples is None and (model.parameters or graph.kind == "entity" or graph.edges.split.any()):
             triples = graph.triples()
@@ -104,7 +104,7 @@ class Job:
             sources=graph.sources,
             selection=graph.selection,
             fingerprint=self.fingerprint,
-            lexicon=Lexicon.of(graph) if graph.is_wordnet else None,
+            lexicon=graph.lexicon if graph.is_wordnet else None,
             seconds=time.perf_counter() - started,
             uses=word_uses(training, model.keys),
         )

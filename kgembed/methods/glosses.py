@@ -10,7 +10,6 @@ from scipy import sparse
 
 from kgembed.arrays import Array
 from kgembed.graph import Graph
-from kgembed.lexicon import Lexicon
 from kgembed.methods.katz import rows_to_sum_one
 from kgembed.words import readings, word_key
 
@@ -33,15 +32,15 @@ def gloss_mentions(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array]:
     if graph not in _MENTIONS:
         synsets, senses = graph.nodes.iloc[graph.size :], graph.senses
         texts = [*synsets["definition"], *map(" and ".join, synsets["examples"])]
-        found = _mentions(graph, texts, Lexicon.of(graph))
+        found = _mentions(graph, texts)
         own = sense_matrix(graph, np.ones(len(senses))).T > 0
         _MENTIONS[graph] = found[: len(synsets)], sparse.csr_array((found[len(synsets) :] > own).astype(np.float32))
     return _MENTIONS[graph]
 
 
-def _mentions(graph: Graph, texts: Iterable[str], lexicon: Lexicon) -> sparse.csr_array:
+def _mentions(graph: Graph, texts: Iterable[str]) -> sparse.csr_array:
     """A row for each text, with a 1 for each word of the graph that it holds in any inflection."""
-    langs = graph.selection.langs
+    langs, lexicon = graph.selection.langs, graph.lexicon
     lang = "en" if "en" in langs else langs[0]
     in_wordnet = (lexicon.senses.sum(axis=1) > 0).tolist()
     row_of = {key: row for row, key in enumerate(graph.keys) if in_wordnet[row]}

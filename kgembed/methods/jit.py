@@ -1,6 +1,9 @@
 """How the hot loops are compiled."""
 
+import ctypes
 from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,6 +14,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 
 prange: Callable[..., range] = numba.prange
+
+
+def _load_torchs_openmp() -> None:
+    """Before numba loads the system's library, which torch would then share and run up to three times slower on."""
+    torch = find_spec("torch")
+    for library in Path(torch.origin).parent.glob("lib/libgomp*.so*") if torch and torch.origin else ():
+        ctypes.CDLL(str(library))
+
+
+_load_torchs_openmp()
+thread_count: Callable[[], int] = numba.get_num_threads
 
 
 def kernel(function: F) -> F:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from kgembed.graph import Graph
 from kgembed.methods.neural.settings import TrainerSettings, default
-from kgembed.methods.neural.trainer import Trainer
 from kgembed.methods.settings import setting
 from kgembed.model import Model
 
@@ -32,5 +31,11 @@ def defaults_for(options: Mapping[str, object]) -> Mapping[str, object]:
     return _FOR_DISTANCES if options.get("interaction") in ("rotate", "transe") else {}
 
 
+def memory(graph: Graph, settings: Settings) -> int:
+    return settings.step_memory(graph.size)
+
+
 def train(graph: Graph, settings: Settings) -> Model:
+    from kgembed.methods.neural.trainer import Trainer  # torch takes seconds to import
+
     return Trainer(graph, settings, EPOCHS).run()

@@ -1,6 +1,6 @@
 """Matrix factorisation: PCA of the Katz index under PPMI (Saedi et al. 2018; De Deyne et al. 2019)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,15 @@ from kgembed.errors import KgembedError
 from kgembed.graph import Graph
 from kgembed.methods import svd
 from kgembed.methods.fill import fill_missing
-from kgembed.methods.katz import katz_rows, katz_sum, local_order, ppmi, rows_to_sum_one, rows_to_unit_length
+from kgembed.methods.katz import (
+    katz_rows,
+    katz_sum,
+    local_order,
+    ppmi,
+    rows_to_sum_one,
+    rows_to_unit_length,
+    scale_rows,
+)
 from kgembed.methods.settings import BaseSettings, setting
 from kgembed.model import Model
 from kgembed.vectors import Vectors
@@ -70,23 +78,48 @@ def factorise(
     order = local_order(steps)
     steps = steps[order][:, order]
     means = katz_sum(steps, np.full(size, 1 / size), settings.decay)
-    rows = katz_rows(
-        steps,
-        sparse.eye_array(size, format="csr"),
-        decay=settings.decay,
-        threshold=threshold_for(size, settings.entries),
-        entries=settings.entries,
-        scale=1 / means,
-        finish=lambda block: normalise(ppmi(block, means)),
-    )
+
+    def rows_of(nodes: Ints) -> Iterator[sparse.csr_array]:
+        return katz_rows(
+            steps,
+            sparse.eye_array(size, format="csr")[nodes],
+            decay=settings.decay,
+            threshold=threshold_for(size, settings.entries),
+            entries=settings.entries,
+            scale=1 / means,
+            finish=lambda block: normalise(ppmi(block, means)),
+        )
+
     # The nodes that walks visit most set the directions: they matter most, and the rest lie around them.
-    leading = means >= np.sort(means)[-min(size, max(_LEADING_NODES, size * 3 // 10))]
-    weights = None if settings.plain else np.sqrt(means / means.max()) * leading
+    is_leading = means >= np.sort(means)[-_leading_rows(size, settings)]
+    leading, others = np.flatnonzero(is_leading), np.flatnonzero(~is_leading)
+    blocks = rows_of(leading)
+    if not settings.plain and size > svd.EXACT_ROWS:
+        blocks = _weighted(blocks, np.sqrt(means[leading] / means.max()))
+    more = rows_of(others) if len(others) else ()
     vectors = svd.reduce(
-        list(rows), settings.dim, settings.seed, iterations=settings.iterations, centre=settings.plain, weights=weights
+        list(blocks), settings.dim, settings.seed, iterations=settings.iterations, centre=settings.plain, more=more
     )
-    vectors[np.diff(steps.indptr) == 0] = 0  # a walk from there tells nothing
-    return vectors[np.argsort(order)]
+    placed = np.append(leading, others)
+    vectors[np.diff(steps.indptr)[placed] == 0] = 0  # a walk from there tells nothing
+    return vectors[np.argsort(order[placed])]
+
+
+def memory(graph: Graph, settings: Settings) -> int:
+    """The rows of the Katz index that are held at once: a column and a value for each entry."""
+    rows = graph.size if graph.is_wordnet or not graph.has_source("associations") else len(np.unique(graph.edges.head))
+    return 8 * _leading_rows(rows, settings) * min(settings.entries, rows)
+
+
+def _leading_rows(size: int, settings: Settings) -> int:
+    return size if settings.plain else min(size, max(_LEADING_NODES, size * 3 // 10))
+
+
+def _weighted(blocks: Iterable[sparse.csr_array], weights: Floats) -> Iterator[sparse.csr_array]:
+    """A row's length is how much it counts in the SVD. Its vector is made a unit one in the end."""
+    for block in blocks:
+        own, weights = np.split(weights, [block.shape[0]])
+        yield scale_rows(block, own)
 
 
 def threshold_for(size: int, entries: int) -> float:

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numba
-import psutil
 from threadpoolctl import threadpool_limits
 
-from kgembed.errors import KgembedError
+from kgembed.limits import check_memory
+from kgembed.methods.jit import thread_count
 
-_COPIES = 3  # the vectors, and the least that any method keeps beside them
+_COPIES = 4  # the vectors, and what a method keeps beside them
+_BYTES_PER_EDGE = 100
 
 
 @contextmanager
 def thread_limit(threads: int | None) -> Iterator[None]:
     """Hold numba, BLAS and OpenMP to this many threads. Methods read it from `numba.get_num_threads()`."""
-    before = numba.get_num_threads()
+    before = thread_count()
     limit = min(threads or before, numba.config.NUMBA_NUM_THREADS)
     numba.set_num_threads(limit)
     try:
@@ -25,10 +26,8 @@ def thread_limit(threads: int | None) -> Iterator[None]:
         numba.set_num_threads(before)
 
 
-def check_memory(nodes: int, dim: int) -> None:
-    needed, total = _COPIES * 4 * nodes * dim, psutil.virtual_memory().total
-    if needed > total:
-        raise KgembedError(
-            f"{nodes:,} nodes at {dim} dimensions need over {needed / 2**30:.0f} GB, and this machine has "
-            f"{total / 2**30:.0f}; lower --dim or --vocab-size"
-        )
+def check_room(vectors: int, dim: int, edges: int = 0, more: int = 0) -> None:
+    """Refuse a run that cannot fit. `more` is the bytes that the method's own settings ask for."""
+    needed = _COPIES * 4 * vectors * dim + _BYTES_PER_EDGE * edges
+    way_out = "select less, or lower --dim" if needed > more else "lower --entries, --negatives or the like"
+    check_memory(needed + more, f"training {vectors:,} vectors of {dim} dimensions", way_out)

@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from kgembed.errors import KgembedError, check_choice
 
 T = TypeVar("T")
+_KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
 def setting(default: T, help: str, *, low: float = 0, high: float = math.inf, choices: tuple[str, ...] = ()) -> T:
@@ -23,10 +24,14 @@ class BaseSettings:
     holdout: float = setting(0.0, "The share of the links to set aside for `evaluate links`.", high=0.9)
 
     def __post_init__(self) -> None:
+        types = get_type_hints(type(self))
         for spec in fields(self):
             value, option = getattr(self, spec.name), f"--{spec.name.replace('_', '-')}"
             low, high = spec.metadata["low"], spec.metadata["high"]
-            if value is not None and spec.metadata["choices"]:
+            kinds = get_args(types[spec.name]) or (types[spec.name],)
+            if not isinstance(value, (*kinds, *([] if str in kinds else [int]))):
+                raise KgembedError(f"{option} must be {_KINDS[kinds[0]]}, not {value!r}")
+            if isinstance(value, str) and spec.metadata["choices"]:
                 check_choice(option, value, spec.metadata["choices"])
             if isinstance(value, int | float) and not (low <= value <= high and math.isfinite(value)):
                 allowed = f"at least {low}" if high == math.inf else f"from {low} to {high}"

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from kgembed.graph import Graph
 from kgembed.methods.neural.settings import TrainerSettings, default
-from kgembed.methods.neural.trainer import Trainer
 from kgembed.methods.settings import setting
 from kgembed.model import Model
 
@@ -38,5 +37,12 @@ class Settings(TrainerSettings):
     unit_length: bool = default("unit_length", True)
 
 
+def memory(graph: Graph, settings: Settings) -> int:
+    tensors = 32 * (settings.relation_dim or 0) * settings.dim**2 if settings.bilinear else 0
+    return settings.step_memory(graph.size) + tensors
+
+
 def train(graph: Graph, settings: Settings) -> Model:
+    from kgembed.methods.neural.trainer import Trainer  # torch takes seconds to import
+
     return Trainer(graph, settings, EPOCHS).run()

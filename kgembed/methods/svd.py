@@ -5,6 +5,7 @@ belongs to one thread, so the result does not depend on their number.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numba
 import numpy as np
@@ -12,35 +13,38 @@ from scipy import sparse
 
 from kgembed.arrays import Array, Floats
 from kgembed.methods.jit import kernel, parallel_kernel, prange
-from kgembed.methods.katz import scale_rows
 from kgembed.methods.simd import LANES, aligned_zeros, load, multiply_add, padded, spread, store
 from kgembed.progress import progress
 
 _OVERSAMPLING = 10
-_EXACT_ROWS = 1500
+EXACT_ROWS = 1500
 
 RowBlocks = Sequence[sparse.csr_array]
 
 
 def reduce(
-    blocks: RowBlocks, dim: int, seed: int, *, iterations: int, centre: bool = False, weights: Array | None = None
+    blocks: RowBlocks,
+    dim: int,
+    seed: int,
+    *,
+    iterations: int,
+    centre: bool = False,
+    more: Iterable[sparse.csr_array] = (),
 ) -> Floats:
     """The rows' coordinates along their `dim` principal directions, strongest first.
 
-    With few iterations, weaker directions are mixed in at random and not cut off. `weights` says how much each
-    row counts in finding the directions; rows of weight zero are only projected, which saves time.
+    With few iterations, weaker directions are mixed in at random and not cut off. The rows of `more` follow: they
+    are only projected, a block at a time, so they need not fit in memory.
     """
-    if sum(block.shape[0] for block in blocks) <= _EXACT_ROWS:
-        products = gram(sparse.vstack(blocks, format="csr"))
+    rows = sum(block.shape[0] for block in blocks)
+    if rows <= EXACT_ROWS:
+        products = gram(sparse.vstack([*blocks, *more], format="csr"))
         return factor_symmetric(_double_centred(products) if centre else products, dim, seed)
-    leading = blocks
-    if weights is not None:
-        shares = np.split(weights, np.cumsum([block.shape[0] for block in blocks])[:-1])
-        leading = [scale_rows(block[share > 0], share[share > 0]) for block, share in zip(blocks, shares, strict=True)]
-    coordinates = project(blocks, row_basis(leading, dim + _OVERSAMPLING, seed, iterations=iterations, centre=centre))
-    coordinates -= coordinates.mean(axis=0) * centre
-    sample = coordinates if weights is None else coordinates[weights > 0] * weights[weights > 0, None]
-    return np.asarray(coordinates @ principal_axes(sample, dim)[0], np.float32)
+    basis = row_basis(blocks, dim + _OVERSAMPLING, seed, iterations=iterations, centre=centre)
+    coordinates = project(chain(blocks, more), basis)
+    del basis
+    coordinates -= coordinates[:rows].mean(axis=0) * centre
+    return np.asarray(coordinates @ principal_axes(coordinates[:rows], dim)[0], np.float32)
 
 
 def _double_centred(products: Floats) -> Floats:
@@ -52,7 +56,7 @@ def _double_centred(products: Floats) -> Floats:
 
 def factor_symmetric(products: Floats, dim: int, seed: int) -> Floats:
     """Points in `dim` dimensions whose dot products come closest to these."""
-    basis = np.eye(len(products), dtype=np.float32) if len(products) <= max(_EXACT_ROWS, 2 * dim) else None
+    basis = np.eye(len(products), dtype=np.float32) if len(products) <= max(EXACT_ROWS, 2 * dim) else None
     if basis is None:
         basis = np.random.default_rng(seed).standard_normal((len(products), dim + 4 * _OVERSAMPLING), np.float32)
         for _ in range(3):

@@ -5,7 +5,6 @@ import pandas as pd
 
 from kgembed.arrays import Floats
 from kgembed.graph import Graph
-from kgembed.lexicon import Lexicon
 from kgembed.methods.glosses import gloss_mentions
 
 
@@ -16,7 +15,7 @@ def word_uses(graph: Graph, keys: list[str]) -> Floats | None:
     """
     if not (graph.is_wordnet or graph.has_source("associations")):
         return None
-    lexicon = Lexicon.of(graph)
+    lexicon = graph.lexicon
     elsewhere = graph.word_edges().matrix(graph.size).count_nonzero(axis=0)
     if graph.is_wordnet:
         elsewhere = elsewhere + sum(mentions.sum(axis=0) for mentions in gloss_mentions(graph))

@@ -33,6 +33,13 @@ def train(graph: Graph, settings: Settings) -> Model:
     return finish(network, relatedness_space(network, settings), settings)
 
 
+def memory(graph: Graph, settings: Settings) -> int:
+    if not graph.is_wordnet:
+        return mf.memory(graph, mf.Settings())
+    landmarks = min(graph.size, Recipe().landmarks)
+    return 12 * landmarks**2 + 16 * (len(graph.nodes) - graph.size) * settings.dim
+
+
 def relatedness_space(network: Network, settings: Settings) -> Floats:
     """A unit vector for every node of the graph, before antonyms are told apart."""
     graph, seed = network.graph, settings.seed
@@ -46,7 +53,7 @@ def relatedness_space(network: Network, settings: Settings) -> Floats:
     del landmarks
 
     spaces = [space[:, : settings.dim] for space in network.carry(maps)]
-    links = word_links(graph, network.lexicon)
+    links = word_links(graph)
     if is_cue.any():
         spaces[1][: graph.size][is_cue] = associated[is_cue]
         spaces = [fill_missing(space, links, seed) for space in spaces]
@@ -57,10 +64,10 @@ def relatedness_space(network: Network, settings: Settings) -> Floats:
 def finish(network: Network, vectors: Floats, settings: Settings) -> Model:
     graph = network.graph
     with progress("Telling antonyms apart"):
-        vectors = fill_missing(specialise(network, vectors), word_links(graph, network.lexicon), settings.seed)
+        vectors = fill_missing(specialise(network, vectors), word_links(graph), settings.seed)
     words, synsets = np.split(vectors, [graph.size])
     synset_keys = list(graph.nodes["key"].iloc[graph.size :])
     return Model({"word": Vectors(graph.keys, words), "synset": Vectors(synset_keys, synsets)})
 
 
-__all__ = ["Network", "Recipe", "Settings", "finish", "relatedness_space", "train"]
+__all__ = ["Network", "Recipe", "Settings", "finish", "memory", "relatedness_space", "train"]

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from kgembed.arrays import Floats, Ints, unit_rows
 from kgembed.graph import Graph
-from kgembed.lexicon import Lexicon
 from kgembed.methods import svd
 from kgembed.methods.fuse.recipe import Recipe
 from kgembed.methods.katz import katz_rows, ppmi, root_profile, rows_to_sum_one
@@ -32,9 +31,9 @@ def association_space(graph: Graph, recipe: Recipe, dim: int, seed: int) -> Floa
     return vectors
 
 
-def word_links(graph: Graph, lexicon: Lexicon) -> sparse.csr_array:
+def word_links(graph: Graph) -> sparse.csr_array:
     """What places a node that a space lacks: its senses, its associations, and the word that it inflects."""
-    size, langs = len(graph.nodes), graph.selection.langs
+    size, langs, lexicon = len(graph.nodes), graph.selection.langs, graph.lexicon
     row_of = {key: row for row, key in enumerate(graph.keys)}
     forms, bases = [], []
     for row in np.setdiff1d(np.arange(graph.size), graph.senses.word).tolist():

@@ -10,7 +10,6 @@ from scipy import sparse
 from kgembed.arrays import Array, Floats
 from kgembed.edges import Edges
 from kgembed.graph import Graph
-from kgembed.lexicon import Lexicon
 from kgembed.methods import svd
 from kgembed.methods.fuse.recipe import Recipe
 from kgembed.methods.glosses import gloss_mentions, informativeness, likely_senses, sense_matrix
@@ -30,10 +29,6 @@ class Network:
     recipe: Recipe
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon.of(self.graph)
-
-    @cached_property
     def senses(self) -> sparse.csr_array:
         """Where a word's walk starts."""
         senses = self.graph.senses
@@ -41,7 +36,7 @@ class Network:
 
     def commonness(self) -> Array:
         """How often the wordnet itself uses each word: in corpus tags, senses, definitions and examples."""
-        own = self.lexicon.tags.sum(axis=1) + self.senses.count_nonzero(axis=1)
+        own = self.graph.lexicon.tags.sum(axis=1) + self.senses.count_nonzero(axis=1)
         return np.asarray(own + sum(matrix.sum(axis=0) for matrix in gloss_mentions(self.graph)))
 
     @cached_property

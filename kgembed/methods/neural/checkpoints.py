@@ -2,7 +2,6 @@
 
 import signal
 import threading
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from kgembed import folders
-from kgembed.arrays import Array
+from kgembed.arrays import Array, open_arrays
+from kgembed.errors import KgembedError
 from kgembed.files import replacing
 from kgembed.progress import note
 
@@ -31,10 +31,10 @@ class Checkpoint:
         if not self.path.exists():
             return 0, like
         try:
-            with self.path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
+            with self.path.open("rb") as stream, open_arrays(stream, f"The checkpoint {self.path} is damaged") as file:
                 return int(file["step"]), {name: file[name].reshape(array.shape) for name, array in like.items()}
-        except (zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError, NotImplementedError):
-            note(f"The checkpoint {self.path} is damaged; starting afresh")
+        except KgembedError as error:
+            note(f"{error}; starting afresh")
             return 0, like
 
     def remove(self) -> None:

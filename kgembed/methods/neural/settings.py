@@ -27,6 +27,11 @@ class TrainerSettings(BaseSettings):
     unit_length: bool = setting(False, "Keep the nodes' vectors at length 1.")
     device: str = setting("auto", "auto is CUDA where there is one.", choices=("auto", "cpu", "cuda"))
 
+    def step_memory(self, nodes: int) -> int:
+        """The bytes of a step's scores and negatives, with their gradients."""
+        negatives = min(self.negatives, 2 * nodes)
+        return 32 * negatives * (self.batch_size + self.dim * (1 if self.share_negatives else self.batch_size))
+
 
 def default(name: str, value: T) -> T:
     """The trainer's setting of this name, with a method's own default."""

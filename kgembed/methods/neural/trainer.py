@@ -1,8 +1,4 @@
-"""Training by negative sampling: negatives are shared across a batch, and only the rows it touches are updated.
-
-Import this before numba starts its threads. Otherwise torch on Linux takes the system's OpenMP library in place of its
-own, and steps can take three times as long.
-"""
+"""Training by negative sampling: a batch shares its negatives, and only the rows it touches are updated."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -16,7 +16,7 @@ from scipy.sparse import csc_matrix, csr_array
 from kgembed.arrays import Array
 from kgembed.corpus import BOUNDARY, Corpus
 from kgembed.errors import KgembedError
-from kgembed.methods.resources import check_memory
+from kgembed.methods.resources import check_room
 from kgembed.methods.thesaurus.contexts import Entries, window_contexts, window_counts
 from kgembed.methods.thesaurus.settings import Settings
 from kgembed.methods.thesaurus.weightings import Bags, tfidf
@@ -32,7 +32,7 @@ def dense_thesaurus(corpus: Corpus, entries: Entries, settings: Settings) -> Mod
         counts = counts[:, np.flatnonzero(np.bincount(counts.indices) > 1)]
         if not counts.nnz:
             raise KgembedError("no two entries share a context; give more text")
-        check_memory(counts.shape[1], settings.dim)
+        check_room(counts.shape[1], settings.dim)
         matrix = {"lsi": lsi, "lda": lda, "random-projection": random_projection}[settings.weighting](counts, settings)
         matrix[np.diff(counts.indptr) == 0] = 0
     kept = np.flatnonzero(matrix.any(axis=1))  # a zero vector has no cosine
