@@ -1,12 +1,12 @@
 """Word and node embeddings from lexical graphs, stored and queried in Neo4j."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kgembed.errors import KgembedError
+from kgembed.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from kgembed import evaluate
+    from kgembed import evaluate, study
     from kgembed.db.database import Database, connect
     from kgembed.graph import Graph
     from kgembed.methods import train
@@ -30,10 +30,10 @@ __all__ = [
     "evaluate",
     "load_model",
     "predict",
+    "study",
     "train",
 ]
 
-# Imported on first use, so that a command loads only the libraries that it needs.
 _MODULES = {
     "Database": "db.database",
     "Graph": "graph",
@@ -43,15 +43,10 @@ _MODULES = {
     "Vectors": "vectors",
     "connect": "db.database",
     "demo": "tour",
+    "evaluate": "evaluate",
     "load_model": "store",
     "predict": "prediction",
+    "study": "study",
     "train": "methods",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name == "evaluate":
-        return import_module("kgembed.evaluate")
-    if name in _MODULES:
-        return getattr(import_module(f"kgembed.{_MODULES[name]}"), name)
-    raise AttributeError(f"module 'kgembed' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, _MODULES)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from kgembed.db.catalogue import COMPLETE
 from kgembed.db.connection import Row
 from kgembed.db.database import connect
 from kgembed.evaluate import Score
@@ -25,8 +24,7 @@ class Demo:
 def demo() -> Demo:
     """Whatever is loaded or trained already is used as it is, never replaced."""
     with connect(private=True) as db:
-        if not any(source["name"] == "wordnet" and source["state"] == COMPLETE for source in db.sources()):
-            db.ingest("wordnet")
+        db.ensure_wordnet()
         if any(model["name"] == "fuse" for model in db.models()):
             db.write(model := load_model("fuse"))
         else:

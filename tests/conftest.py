@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -10,10 +11,15 @@ from pathlib import Path
 import mini_wordnet
 import pytest
 from hypothesis import settings
+from selenium import webdriver
 
 import kgembed
 from kgembed import store
 from kgembed.db.server import Server
+
+QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+# The throw-away server of tools/test_other_neo4j.py.
+OTHER_PORT = os.environ.get("KGEMBED_TEST_PORT")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -26,8 +32,23 @@ def home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("KGEMBED_HOME", str(folder))
+        if OTHER_PORT:
+            patch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{OTHER_PORT}")
+            patch.setenv("NEO4J_PASSWORD", os.environ["KGEMBED_TEST_PASSWORD"])
+            with kgembed.connect() as database:
+                database.init()
         yield folder
         Server.private().stop()
+
+
+def pytest_runtest_setup(item):
+    if OTHER_PORT and item.get_closest_marker("private_server"):
+        pytest.skip("is about the private server")
+
+
+@pytest.fixture
+def password(db):
+    return db.server.password() if db.server else os.environ["NEO4J_PASSWORD"]
 
 
 @pytest.fixture(scope="session")
@@ -115,3 +136,18 @@ class Cli:
 @pytest.fixture(scope="session")
 def cli():
     return Cli()
+
+
+@pytest.fixture
+def chromium():
+    programs = shutil.which("chromium"), shutil.which("chromedriver")
+    if not all(programs):
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = programs[0]
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    for flag in [*QUIET.split(), "--disable-component-update", "--window-size=1300,1000", only_loopback, *as_root]:
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(programs[1])) as driver:
+        yield driver

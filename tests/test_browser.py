@@ -1,30 +1,11 @@
 """Neo4j Browser in headless Chromium."""
 
-import os
-import shutil
-
 import pytest
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-
-
-@pytest.fixture
-def chromium():
-    programs = shutil.which("chromium"), shutil.which("chromedriver")
-    if not all(programs):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = programs[0]
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
-    for flag in [*QUIET.split(), "--disable-component-update", "--window-size=1300,1000", only_loopback, *as_root]:
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(programs[1])) as driver:
-        yield driver
+pytestmark = pytest.mark.private_server
 
 
 def log_in_and_draw_the_hypernym_chain(chromium, address, password):

@@ -1,6 +1,7 @@
 """NEO4J_URI: the test's own server plays the user's, reached through the environment from another home."""
 
 import pytest
+from study_fixtures import STUDY, write_study
 
 import kgembed
 from kgembed import KgembedError
@@ -15,10 +16,10 @@ LABEL = "Odd `Person"
 
 
 @pytest.fixture
-def own(db, tmp_path):
+def own(db, password, tmp_path):
     db.query(PEOPLE, write=True)
     (tmp_path / "edges.cypher").write_text(EDGES)
-    return {"NEO4J_URI": db.server.uri, "NEO4J_PASSWORD": db.server.password(), "KGEMBED_HOME": str(tmp_path / "home")}
+    return {"NEO4J_URI": db.connection.uri, "NEO4J_PASSWORD": password, "KGEMBED_HOME": str(tmp_path / "home")}
 
 
 def everything(db):
@@ -55,6 +56,20 @@ def test_a_wrong_password_is_named_and_never_shown(own, cli):
     assert "NEO4J_PASSWORD" in message
     assert "hunter2" not in message
     assert "hunter2" not in cli.error("sources", env=own | {"NEO4J_URI": "bolt://neo4j:hunter2@127.0.0.1:1"})
+
+
+def test_no_password_reaches_a_model_a_report_or_a_log(mini, own, password, cli, tmp_path):
+    study = write_study(tmp_path, STUDY.replace("rw = []", "").replace("[49.9],", "[]").replace("[0, 1]", "[0]"))
+    printed = []
+    for command in (("train", "random"), ("study", study, "-o", tmp_path / "out"), ("db", "status"), ("models",)):
+        printed += cli.start(*command, env=own).communicate()
+    refused = cli.start("study", study, "-o", tmp_path / "refused", env=own | {"NEO4J_PASSWORD": f"{password}x"})
+    printed += refused.communicate()
+    files = [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert {"random.npz", "report.html"} <= {file.name for file in files}
+    assert "refused the login" in (tmp_path / "refused" / "report.html").read_text()
+    assert not [file for file in files if password.encode() in file.read_bytes()]
+    assert password not in "".join(printed)
 
 
 @pytest.mark.parametrize(

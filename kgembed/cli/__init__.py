@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kgembed.cli import ask, db, demo, evaluate, export, links, models, sources, train
+from kgembed.cli import ask, db, demo, evaluate, export, links, models, sources, study, train
 from kgembed.cli.common import group
 from kgembed.errors import KgembedError
 from kgembed.progress import note
@@ -22,6 +22,7 @@ app.add_typer(models.app, name="models")
 app.add_typer(ask.app)
 app.command()(links.predict)
 app.add_typer(evaluate.app, name="evaluate")
+app.command()(study.study)
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
 """Scores for a model, given as a `Model`, a saved model's name or a vector file. None needs the database."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kgembed.evaluate.score import Score
+from kgembed.lazy import on_first_use
 
 if TYPE_CHECKING:
     from kgembed.evaluate.link_prediction import links
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from kgembed.evaluate.substitution import lexsub
     from kgembed.evaluate.word_pairs import similarity
 
-__all__ = ["Score", "glue", "lexicon", "lexsub", "links", "retrieval", "similarity"]
+__all__ = ["TASKS", "Score", "glue", "lexicon", "lexsub", "links", "retrieval", "similarity"]
 
-# Imported on first use, so that an evaluation loads only the libraries that it needs.
-_MODULES = {
+# The module of each evaluation.
+TASKS = {
     "glue": "sentence_tasks",
     "lexicon": "reference_lexicons",
     "lexsub": "substitution",
@@ -24,9 +24,4 @@ _MODULES = {
     "retrieval": "query_expansion",
     "similarity": "word_pairs",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name in _MODULES:
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, TASKS)

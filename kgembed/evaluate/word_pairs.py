@@ -79,7 +79,7 @@ def _outcome(model: Model, pairs: Pairs) -> Outcome:
 
 
 def pair_sets(*data: StrPath) -> list[Pairs]:
-    return [read_pairs(path, name) for item in data or THESIS_SETS for name, path in _files(item)]
+    return [read_pairs(path, name) for item in data or THESIS_SETS for name, path in pair_files(item)]
 
 
 def cosines(model: Model, pairs: Pairs) -> Array:
@@ -142,7 +142,8 @@ def gensim_simlex() -> Path:
     return Path(spec.origin or "" if spec else "").parent / "test" / "test_data" / "simlex999.txt"
 
 
-def _files(item: StrPath) -> list[tuple[str, Path]]:
+def pair_files(item: StrPath) -> list[tuple[str, Path]]:
+    """The name and the file of a known set, a file, or each file of a folder."""
     path = Path(item)
     if name := known_name(item, KNOWN):
         shipped = gensim_simlex() if name == "simlex999" else None

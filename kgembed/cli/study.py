@@ -1,0 +1,55 @@
+"""`kgembed study`."""
+
+import tomllib
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import kgembed
+from kgembed.cli.common import Json, show
+from kgembed.errors import KgembedError
+from kgembed.progress import note
+
+
+def study(
+    name: Annotated[str, typer.Argument(metavar="NAME|FILE", help="thesis, thesauri, or a TOML file.")] = "thesis",
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The folder for the results.")] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="One seed, no sweeps, and defaults for presets.")] = False,
+    seeds: Annotated[int | None, typer.Option(help="How many seeds. [default: the study's]")] = None,
+    changes: Annotated[list[str] | None, typer.Option("--set", help="A method's setting: rw.walks=7000000")] = None,
+    corpus: Annotated[Path | None, typer.Option(help="The text that thesauri are built from.")] = None,
+    jobs: Annotated[int | None, typer.Option(help="Cells at once. [default: by cores and memory]")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the cells on this Ray cluster.")] = None,
+    show_file: Annotated[bool, typer.Option("--print", help="Print the study's file, to copy and change.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Train and score a grid of models, and write results.csv and report.html. It continues where it stopped."""
+    if show_file:
+        print(kgembed.study.study_file(name).read_text(encoding="utf-8"), end="")
+        return
+    if output is None:
+        raise KgembedError("name a folder for the results with --output")
+    settings = dict(map(_setting, changes or ()))
+    results = kgembed.study.run(
+        name, output, quick=quick, seeds=seeds, settings=settings, corpus=corpus, jobs=jobs, ray=ray
+    )
+    if as_json:
+        show(results.rows, as_json)
+    for title, rows in () if as_json else groupby(results.summary(), lambda row: row.pop("table")):
+        print()
+        show([{title: row.pop("model"), **row} for row in rows], as_json)
+    note(f"Wrote {output / 'results.csv'} and {output / 'report.html'}")
+    if failed := results.cells("failed"):
+        raise KgembedError(f"{len(failed)} cells failed, and the report says why; the same command tries them again")
+
+
+def _setting(text: str) -> tuple[str, object]:
+    name, equals, value = text.partition("=")
+    if not (equals and "." in name):
+        raise KgembedError(f"--set takes method.setting=value, not {text!r}")
+    with suppress(tomllib.TOMLDecodeError):
+        return name, tomllib.loads(f"value = {value}")["value"]
+    return name, value
