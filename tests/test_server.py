@@ -1,6 +1,7 @@
 """The private server's life, and downloads."""
 
 import hashlib
+import os
 import socket
 import stat
 import threading
@@ -38,6 +39,9 @@ def test_two_commands_at_once_get_one_private_server_that_survives_a_kill(db, cl
 
         running[0].kill()
         psutil.wait_procs(running, timeout=3)
+        (server.folder / "run" / "neo4j.pid").write_text(str(os.getpid()))  # stale, and another program's by now
+        assert cli.json("db", "status", env=env)[0]["running"] is False
+        cli("db", "stop", env=env)
         with socket.socket() as squatter:
             squatter.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             squatter.bind(("127.0.0.1", server.ports()["bolt"]))
