@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import Bench
 from kgembed.db.server import Server
 
-SUITES = ("database", "mf", "rw", "fuse", "ablations", "swow", "neural", "evaluations")
+SUITES = ("database", "features", "wordnet", "fuse", "ablations", "swow", "neural", "evaluations", "size")
 
 
 def main() -> None:
@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)} (default: all)")
     parser.add_argument("--swow", type=Path, help="SWOW-EN's R1 strength table; rows that need it are skipped without")
     parser.add_argument("--home", type=Path, help="a home to use and leave running, in place of a temporary one")
+    parser.add_argument("--pictures", type=Path, default=Path("docs"), help="where the plot goes (default: docs)")
     options = parser.parse_args()
     if "KGEMBED_DATA" not in os.environ:
         parser.error("set KGEMBED_DATA to the folder of data sets")
@@ -27,7 +28,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         os.environ["KGEMBED_HOME"] = str(options.home or Path(scratch, "home"))
         try:
-            bench = Bench(Path(os.environ["KGEMBED_DATA"]), Path(scratch), options.swow)
+            bench = Bench(Path(os.environ["KGEMBED_DATA"]), Path(scratch), options.swow, options.pictures)
             for suite in [import_module(f"benchmarks.{name}") for name in options.suites or SUITES]:
                 suite.run(bench)
         finally:

@@ -52,6 +52,7 @@ class Bench:
     data: Path
     scratch: Path
     swow: Path | None
+    pictures: Path
 
     @cached_property
     def db(self) -> kgembed.Database:
@@ -88,7 +89,7 @@ class Bench:
 
     def warm_up(self, method: str) -> None:
         """Compile the method's kernels, which happens once for each installation."""
-        kgembed.train(self.db.export(vocab_size=2000), method, dim=8)
+        kgembed.train(self.db.export(vocab_size=2000), method, dim=8, **({"epochs": 1} if method == "kge" else {}))
 
     def report_training(self, what: str, target: str, *arguments) -> kgembed.Model:
         model, run = self.train("bench", *arguments)

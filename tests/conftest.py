@@ -18,7 +18,7 @@ from kgembed import store
 from kgembed.db.server import Server
 
 QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-# The throw-away server of tools/test_other_neo4j.py.
+# The throw-away server of tools/try_neo4j.py.
 OTHER_PORT = os.environ.get("KGEMBED_TEST_PORT")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

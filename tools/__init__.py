@@ -1,0 +1,1 @@
+"""Scripts for kgembed's developers. They need Maven."""
