@@ -14,10 +14,8 @@ from kgembed.db.connection import Connection
 
 
 def stored(db, name):
-    return {
-        row["key"]: row["v"]
-        for row in db.query("MATCH (w:Word) WHERE w[$n] IS NOT NULL RETURN w.name AS key, w[$n] AS v", {"n": name})
-    }
+    with db.connection.session(write=False) as session:
+        return dict(session.run("MATCH (w:Word) WHERE w[$n] IS NOT NULL RETURN w.name, w[$n]", n=name).values())
 
 
 def assert_written(db, model):

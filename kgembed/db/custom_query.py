@@ -28,7 +28,8 @@ _LABELS = {
 def run(db: Connection, text: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
     if write:
         db.check_initialised()
-    _refuse_unfinished(db, f"{text} {dict(parameters)}")
+    else:  # a write may be the user's repair
+        _refuse_unfinished(db, f"{text} {dict(parameters)}")
     with db.session(write=write) as session:
         return [_plain(dict(row)) for row in session.run(text, dict(parameters))]
 
