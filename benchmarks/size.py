@@ -1,25 +1,42 @@
 """A generated graph of WordNet's size, and one of ten times that, at 128 dimensions and as if there were 16 GB."""
 
 import os
+import sys
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 import kgembed
+from benchmarks.harness import measure
 from kgembed.db.server import Server
+from kgembed.edges import Edges
+from kgembed.graph import Senses
 from kgembed.limits import GB
 from kgembed.nearest import top_k
+from kgembed.study.graph_archive import save_graph
 
 NODES, EDGES, RELATIONS, GROUP = 150_000, 800_000, 26, 50
 # kge's 50 epochs would take an hour on the larger graph, and each costs the same.
 METHODS = {"random": (), "mf": (), "rw": (), "sme": (), "kge": ("--epochs", 1, "--warm-up", 0)}
+# On triples fuse is mf, so it gets a wordnet.
+FUSE = """
+import sys, kgembed
+from kgembed.study.graph_archive import load_graph
+kgembed.train(load_graph(sys.argv[1]), "fuse", dim=128)
+"""
 
 
 def run(bench):
     for times in (1, 10):
         with own_server(bench.scratch / f"size{times}"):
             run_at(bench, times)
+    graph, archive = bench.wordnet, bench.scratch / "wordnet.npz"
+    for times in (1, 10):
+        save_graph(copies(graph, times), archive)
+        run = measure(sys.executable, "-c", FUSE, archive)
+        bench.report(f"{times}x: fuse on copies of WordNet, API", f"{run.seconds:.0f} s, {run.gigabytes:.1f} GB")
 
 
 def run_at(bench, times):
@@ -66,6 +83,28 @@ def write_graph(path, nodes, edges):
     table = pd.DataFrame({"head": head, "relation": random.zipf(1.5, edges) % RELATIONS, "tail": tail}).astype(str)
     (pd.Series({"head": "n", "relation": "r", "tail": "n"}) + table).to_csv(path, sep="\t", index=False)
     return int(np.bincount(tail).max())
+
+
+def copies(graph, times):
+    """A wordnet side by side with renamed copies. All definitions use the first one's words, which makes those hubs."""
+    words, synsets, senses = graph.nodes.iloc[: graph.size], graph.nodes.iloc[graph.size :], graph.senses
+    nodes = [part.assign(key=part["key"] + "'" * copy) for part in (words, synsets) for copy in range(times)]
+    new_rows = [
+        np.append(
+            np.arange(len(words)) + copy * len(words),
+            np.arange(len(synsets)) + times * len(words) + copy * len(synsets),
+        )
+        for copy in range(times)
+    ]
+    columns = [(row[senses.word], row[senses.synset], senses.number, senses.count) for row in new_rows]
+    lemma_rows = np.arange(times * len(senses)).reshape(times, -1)
+    return replace(
+        graph,
+        nodes=pd.concat(nodes, ignore_index=True),
+        edges=Edges.joined([graph.edges.between(row) for row in new_rows]),
+        senses=Senses(*np.concatenate(columns, axis=1).astype(np.int32)),
+        sense_edges=Edges.joined([graph.sense_edges.between(row) for row in lemma_rows]),
+    )
 
 
 def group_precision(vectors):

@@ -1,6 +1,7 @@
 """Links from a wordnet's synsets to the senses of the words in their definitions."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from weakref import WeakKeyDictionary
@@ -58,7 +59,7 @@ def _mentions(graph: Graph, texts: Iterable[str]) -> sparse.csr_array:
     columns: list[int] = []
     offsets = [0]
     for text in texts:
-        tokens = _TOKEN.findall(text.lower())
+        tokens = _TOKEN.findall(unicodedata.normalize("NFC", text.lower()))
         found = set()
         for position, token in enumerate(tokens):
             if lang == "en" and token in _FUNCTION_WORDS:
