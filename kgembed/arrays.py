@@ -4,8 +4,10 @@ import json
 import tokenize
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from typing import IO, Any
 
 import numpy as np
@@ -33,6 +35,11 @@ def ranges(starts: Array, lengths: Array) -> Ints:
     """`arange(start, start + length)` for each pair, joined."""
     ends = np.cumsum(lengths)
     return np.asarray(np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths))
+
+
+def numbering(*first: str) -> dict[str, int]:
+    """A mapping that gives each new name the next number."""
+    return defaultdict(count(len(first)).__next__, {name: number for number, name in enumerate(first)})
 
 
 def to_json_array(value: Any) -> Array:

@@ -4,15 +4,14 @@ import hashlib
 import re
 import unicodedata
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from kgembed.arrays import Array, Ints
+from kgembed.arrays import Array, Ints, numbering
 from kgembed.english import English, english
 from kgembed.errors import KgembedError
 from kgembed.files import Readable, files_in, plain_name, reading, text_blocks, text_lines
@@ -72,10 +71,6 @@ def corpus_checksum(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _numbering(*first: str) -> defaultdict[str, int]:
-    return defaultdict(count(len(first)).__next__, {word: row for row, word in enumerate(first)})
-
-
 def _is_treebank(file: Readable) -> bool | None:
     every = text_lines(file, MAX_LINE_LENGTH)
     lines = list(islice((line for line in every if line.strip() and not line.startswith("#")), 20))
@@ -89,14 +84,14 @@ def _read_plain(files: Iterable[Readable], wordnet: English | None) -> Corpus:
     # `\w` lacks the combining marks, which are vowels in many scripts.
     marks = "".join(mark for mark in map(chr, range(0x300, 0x2000)) if unicodedata.category(mark)[0] == "M")
     token = re.compile(rf"[\w{marks}]+(?:[-'][\w{marks}]+)*|\n")
-    form_ids = _numbering("\n")
+    form_ids = numbering("\n")
     stream = array("i", [BOUNDARY])
     for block in (block for file in files for block in text_blocks(file, MAX_LINE_LENGTH)):
         check_memory(_BYTES_PER_TOKEN * len(stream), f"a corpus of over {len(stream):,} words", "give part of it")
         text = _SENTENCE_END.sub("\n", _DOC_LINE.sub("", block)).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
         stream.extend(map(form_ids.__getitem__, token.findall(unicodedata.normalize("NFC", text.lower()) + "\n")))
     readings = [("", False), *(_reading(normalise(form), wordnet) for form in islice(form_ids, 1, None))]
-    word_ids = _numbering()
+    word_ids = numbering()
     word_of_form = np.array([word_ids[word] for word, _ in readings], np.int32)
     forms = np.asarray(stream)
     return Corpus(list(word_ids), word_of_form[forms], np.array([is_noun for _, is_noun in readings])[forms])
@@ -121,7 +116,7 @@ class _Token:
 
 
 def _read_treebank(files: Iterable[Readable], wordnet: English | None) -> Corpus:
-    word_ids, relation_ids = _numbering(""), _numbering()
+    word_ids, relation_ids = numbering(""), numbering()
     tokens, is_noun, arcs = array("i", [BOUNDARY]), array("b", [False]), array("q")
     bases: dict[str, str] = {}
     for sentence in (sentence for file in files for sentence in _sentences(file)):

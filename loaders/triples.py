@@ -1,14 +1,18 @@
 """A user's own graph: triples or an edge list, in one file or in train, valid and test files."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
+from kgembed.arrays import Array, Ints, numbering
 from kgembed.errors import KgembedError
 from kgembed.files import plain_name
 from kgembed.progress import note
-from kgembed.source import Source, columns
+from kgembed.source import Columns, Source
 from kgembed.tables import Table, heading, number
 
 UNTYPED = "LINKED_TO"
@@ -29,17 +33,28 @@ def load(path: Path | None = None) -> Source:
     """Read head, relation, tail and an optional weight; or two names and an optional weight."""
     if path is None:
         raise KgembedError("name the file or folder that holds the triples")
-    weights: dict[Triple, float] = {}
-    report: Counter[str] = Counter()
+    number_of = numbering()
+    cells, weights = array("i"), array("d")
     for file, split in _split_files(path) if path.is_dir() else [(path, "train")]:
         for triple, weight in _rows(file, split):
-            report["rows read"] += 1
-            report["summed: repeated triples"] += triple in weights
-            weights[triple] = weights.get(triple, 0.0) + weight
+            cells.extend(map(number_of.__getitem__, triple))
+            weights.append(weight)
     if not weights:
         raise KgembedError(f"{path} holds no triples")
-    rows = [(*triple[:3], weight, triple[3]) for triple, weight in sorted(weights.items())]
-    return Source("triples", triples=columns("head relation tail weight split", rows), report=dict(+report))
+    triples = _merged(list(number_of), np.asarray(cells).reshape(-1, 4), np.asarray(weights))
+    report = Counter({"rows read": len(weights), "summed: repeated triples": len(weights) - len(triples["head"])})
+    return Source("triples", triples=triples, report=dict(+report))
+
+
+def _merged(names: list[str], rows: Ints, weights: Array) -> Columns:
+    """The distinct rows in the order of their names, with summed weights. Sorting numbers is what makes this quick."""
+    by_name = sorted(range(len(names)), key=names.__getitem__)
+    rows = np.argsort(by_name).astype(np.int32)[rows]
+    order = np.lexsort(rows.T[::-1])
+    is_first = np.append(True, np.diff(rows[order], axis=0).any(axis=1))
+    head, relation, tail, split = np.array(names, object)[by_name][rows[order[is_first]].T].tolist()
+    summed = np.bincount(np.cumsum(is_first) - 1, weights[order]).tolist()
+    return {"head": head, "relation": relation, "tail": tail, "weight": summed, "split": split}
 
 
 def _split_files(folder: Path) -> list[tuple[Path, str]]:
@@ -102,13 +117,12 @@ def _rows(file: Path, file_split: str) -> Iterator[tuple[Triple, float]]:
     if unnamed and any(heading(cells[1]) == table.header[1] for _, cells in table.rows()):
         table = Table(file)  # `subject antonym object` only looks like a header
     layout = _layout(table)
+    head, tail = layout["head"], layout["tail"]
+    relation, weight, split = map(layout.get, ("relation", "weight", "split"))
     for line, cells in table.rows():
-        row = {role: cells[column] for role, column in layout.items()}
-        head, relation, tail = row["head"], row.get("relation", UNTYPED), row["tail"]
-        if not (head and relation and tail):
+        names = cells[head], UNTYPED if relation is None else cells[relation], cells[tail]
+        if not all(names):
             raise table.error(line, "has an empty name; is the file cut short?")
-        split = _SPLITS.get(row.get("split", file_split).lower())
-        if split is None:
+        if (its_split := file_split if split is None else _SPLITS.get(cells[split].lower())) is None:
             raise table.error(line, "the split is not train, valid or test")
-        weight = table.amount(line, row["weight"], "weight") if "weight" in row else 1.0
-        yield (head, relation, tail, split), weight
+        yield (*names, its_split), 1.0 if weight is None else table.amount(line, cells[weight], "weight")

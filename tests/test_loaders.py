@@ -216,6 +216,19 @@ def test_any_names_survive_a_quoted_file(tmp_path_factory, triples, separator):
     assert rows_of(read_source("triples", path).triples, "head", "relation", "tail") == sorted(triples)
 
 
+NAMES = st.sampled_from(["a", "B", "é", "a b", "test"])
+
+
+@given(st.lists(st.tuples(NAMES, NAMES, NAMES, st.sampled_from(["train", "test"]), st.floats(0.01, 0.99)), min_size=1))
+def test_repeated_triples_are_summed_and_all_are_sorted(tmp_path_factory, rows):
+    path, expected = tmp_path_factory.mktemp("repeats") / "triples.tsv", {}
+    path.write_text(joined([("head", "relation", "tail", "split", "weight"), *(map(str, r) for r in rows)]), "utf-8")
+    for *triple, weight in rows:
+        expected[*triple] = expected.get(tuple(triple), 0) + weight
+    found = rows_of(read_source("triples", path).triples, "head", "relation", "tail", "split", "weight")
+    assert found == sorted((*triple, weight) for triple, weight in expected.items())
+
+
 @given(st.sampled_from(["swow", "triples", "wordnet"]), st.text('ab1 .\t\n\r,;"#-', max_size=40))
 def test_junk_is_read_or_refused_but_never_crashes(tmp_path_factory, loader, text):
     path = tmp_path_factory.mktemp("junk") / "junk.csv"
