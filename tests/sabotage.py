@@ -6,6 +6,7 @@ POINT is a query's name, and the kill comes after its first batch; or it is `tra
 import os
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -21,7 +22,8 @@ def kill_after(function, applies=lambda *_: True):
     def sabotaged(*arguments, **options):
         result = function(*arguments, **options)
         if applies(*arguments) and (process := Server.private().process() if victim == "server" else psutil.Process()):
-            process.kill()
+            with suppress(psutil.NoSuchProcess):  # another batch's thread was first
+                process.kill()
             while Server.private().process():
                 time.sleep(0.05)
         return result

@@ -9,7 +9,7 @@ import pytest
 
 import kgembed
 from kgembed import KgembedError, store
-from kgembed.db import queries, write_back
+from kgembed.db import connection, queries, write_back
 from kgembed.db.connection import Connection
 
 
@@ -119,6 +119,14 @@ def test_an_interrupted_write_answers_nothing_and_resumes_without_training(mini,
     assert store.model_path("random").stat().st_mtime_ns == saved_at
     assert_written(mini, new)
     assert len(mini.neighbours("dog")) == 10
+
+
+def test_many_batches_side_by_side_give_what_one_does(mini, monkeypatch):
+    whole = mini.export().checksum
+    monkeypatch.setattr(connection, "BATCH_ROWS", 2)
+    monkeypatch.setattr(write_back, "_VALUES_PER_BATCH", 4)
+    assert mini.export().checksum == whole
+    assert_written(mini, mini.train("random", dim=4))
 
 
 def test_imported_vectors_answer_like_ours(mini, cli, tmp_path):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
@@ -19,7 +20,9 @@ from kgembed.progress import Advance, note
 
 FORMAT_VERSION = 1
 BATCH_ROWS = 20_000
+_BATCHES_AT_ONCE = 3
 
+T = TypeVar("T")
 Row = dict[str, Any]
 Identifiers = Mapping[str, str]
 
@@ -29,6 +32,12 @@ class Bulk(list[Any]):
 
     def __repr__(self) -> str:
         return f"<{len(self)} values>"
+
+
+def side_by_side(run_batch: Callable[[int], T], starts: Iterable[int]) -> Iterator[T]:
+    """Results in order, of batches that lock no node in common. One is packed or read while the server runs another."""
+    with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
+        yield from pool.map(run_batch, starts)
 
 
 class Connection:
@@ -129,13 +138,18 @@ class Connection:
         """Run a query on each slice of the table's columns, and join the columns that it returns."""
         joined: dict[str, list[Any]] = {}
         size = len(next(iter(table.values()), ()))
-        for start in range(0, max(size, 1), BATCH_ROWS) if table else ():
+
+        def run_batch(start: int) -> list[Row]:
             batch = {column: list(values[start : start + BATCH_ROWS]) for column, values in table.items()}
-            for row in self.run(name, identifiers, **batch, **parameters):
-                for column, values in row.items():
-                    joined.setdefault(column, []).extend(values)
+            rows = self.run(name, identifiers, **batch, **parameters)
             if advance:
                 advance(min(BATCH_ROWS, size - start))
+            return rows
+
+        starts = range(0, max(size, 1), BATCH_ROWS) if table else ()
+        for rows in map(run_batch, starts) if self._writing else side_by_side(run_batch, starts):
+            for column, values in (item for row in rows for item in row.items()):
+                joined.setdefault(column, []).extend(values)
         return joined
 
     def format_version(self) -> int | None:

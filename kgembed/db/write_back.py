@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from kgembed.db import catalogue, indexes, words
 from kgembed.db.catalogue import COMPLETE
-from kgembed.db.connection import Connection, Row
+from kgembed.db.connection import Connection, Row, side_by_side
 from kgembed.errors import KgembedError
 from kgembed.progress import progress
 from kgembed.provenance import Selection, SourceRecord, check_name
@@ -193,12 +193,16 @@ def _write_vectors(db: Connection, name: str, vectors: Vectors, label: str, node
     written = set(db.run("models/written", {"label": label}, model=name)[0]["node"])
     rows = sorted((row for row, node in enumerate(nodes) if node not in written), key=nodes.__getitem__)
     step = _VALUES_PER_BATCH // vectors.vector_size
+
+    def write_batch(start: int) -> int:
+        batch = rows[start : start + step]
+        values = {"node": [nodes[row] for row in batch], "vectors": vectors.matrix[batch].tolist()}
+        db.run("models/write_vectors", {"label": label}, model=name, **values)
+        return len(batch)
+
     with progress(f"Writing {len(rows):,} vectors to :{label} nodes", len(rows)) as advance:
-        for start in range(0, len(rows), step):
-            batch = rows[start : start + step]
-            values = {"node": [nodes[row] for row in batch], "vectors": vectors.matrix[batch].tolist()}
-            db.run("models/write_vectors", {"label": label}, model=name, **values)
-            advance(len(batch))
+        for count in side_by_side(write_batch, range(0, len(rows), step)):
+            advance(count)
 
 
 def _write_near(db: Connection, name: str, lists: NeighbourLists, nodes: list[int]) -> None:
