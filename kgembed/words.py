@@ -15,6 +15,7 @@ ENDINGS = {
     "a": "er: est: er:e est:e",
 }
 _RULES = [(pos, *rule.split(":")) for pos, rules in ENDINGS.items() for rule in rules.split()]
+_RULES_BY_LAST_LETTER = {ending[-1]: [rule for rule in _RULES if rule[1][-1] == ending[-1]] for _, ending, _ in _RULES}
 
 
 def normalise(word: str) -> str:
@@ -59,6 +60,6 @@ def readings(name: str, lang: str = "en", irregular_bases: Sequence[str] = ()) -
     if lang != "en":
         return
     yield from ((base, "") for base in irregular_bases)
-    for pos, ending, replacement in _RULES:
+    for pos, ending, replacement in _RULES_BY_LAST_LETTER.get(name[-1:], ()):
         if name.endswith(ending) and len(name) > len(ending):
             yield name.removesuffix(ending) + replacement, pos

@@ -1,5 +1,6 @@
 """fuse, and the commands that show what a model knows."""
 
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -32,6 +33,15 @@ def test_definitions_are_read_in_any_inflection_without_function_words(mini_grap
     row = list(mini_graph.nodes["key"]).index("dog.n.01") - mini_graph.size
     assert [mini_graph.keys[word] for word in defining[[row]].indices] == ["animal", "bark"]
     assert in_examples[[row]].nnz == 0  # the example holds only the synset's own word
+
+
+def test_definitions_are_read_in_any_unicode_form(mini_graph):
+    nodes = mini_graph.nodes.copy()
+    nodes.loc[nodes["key"] == "bark", "key"] = "b\N{LATIN SMALL LETTER A WITH DIAERESIS}rk"
+    nodes.loc[nodes["key"] == "dog.n.01", "definition"] = "a ba\N{COMBINING DIAERESIS}rk"
+    row = list(nodes["key"]).index("dog.n.01") - mini_graph.size
+    defining, _ = gloss_mentions(replace(mini_graph, nodes=nodes))
+    assert defining[[row]].indices.tolist() == [mini_graph.keys.index("bark")]
 
 
 def test_favour_sets_how_far_antonyms_part(mini_graph):

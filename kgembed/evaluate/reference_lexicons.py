@@ -85,11 +85,17 @@ def read_lists(path: Readable) -> dict[str, set[str]]:
     table = Table(path, ragged=True)
     rows = [cells for _, cells in table.all_rows() if not cells[0].startswith("#")]
     lists: dict[str, set[str]] = defaultdict(set)
+
+    @cache  # Moby lists 100,000 words 2.5 million times
+    def neighbour(cell: str) -> str:
+        word = normalise(cell)
+        return word if number(word) is None else ""
+
     for cells in _below_header(rows):
         # A cell may hold a whole list, and a colon may follow the entry.
-        entry, *others = map(normalise, re.split(r",|:(?=[ ,])", ",".join(cells)))
-        if entry and (others := [word for word in others if word and word != entry and number(word) is None]):
-            lists[entry].update(others)
+        first, *rest = re.sub(r":(?=[ ,])", ",", ",".join(cells)).split(",")
+        if (entry := normalise(first)) and (others := set(map(neighbour, rest)) - {"", entry}):
+            lists[entry] |= others
     if not lists:
         raise KgembedError(f"{path} needs a word and its neighbours on each line, with commas or tabs between them")
     return dict(lists)

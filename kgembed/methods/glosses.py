@@ -2,20 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Set
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Array
+from kgembed.arrays import Array, numbering
 from kgembed.graph import Graph
 from kgembed.methods.katz import rows_to_sum_one
-from kgembed.words import readings, word_key
+from kgembed.words import readings, split_key
 
 _MENTIONS: WeakKeyDictionary[Graph, tuple[sparse.csr_array, sparse.csr_array]] = WeakKeyDictionary()
-_TOKEN = re.compile(r"\w+(?:['-]\w+)*")
+_END = "\n"
+_TOKEN = re.compile(rf"\w+(?:['-]\w+)*|{_END}")
 # English function words. Many are in WordNet by accident: `a` as a vitamin, `who` as an organisation.
 _FUNCTION_WORDS = frozenset(
     re.findall(
@@ -39,39 +40,45 @@ def gloss_mentions(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array]:
     return _MENTIONS[graph]
 
 
-def _mentions(graph: Graph, texts: Iterable[str]) -> sparse.csr_array:
+def _mentions(graph: Graph, texts: list[str]) -> sparse.csr_array:
     """A row for each text, with a 1 for each word of the graph that it holds in any inflection."""
     langs, lexicon = graph.selection.langs, graph.lexicon
     lang = "en" if "en" in langs else langs[0]
+    skipped = (_FUNCTION_WORDS if lang == "en" else frozenset()) | {_END}
     in_wordnet = (lexicon.senses.sum(axis=1) > 0).tolist()
-    row_of = {key: row for row, key in enumerate(graph.keys) if in_wordnet[row]}
+    names = (split_key(key, langs) for key in graph.keys)
+    row_of = {name: row for row, (name, its_lang) in enumerate(names) if in_wordnet[row] and its_lang == lang}
     uses = (lexicon.tags.sum(axis=1) + lexicon.senses.sum(axis=1)).tolist()
 
-    @cache
-    def word_of(name: str) -> int | None:
-        options = readings(name, lang, lexicon.irregular.get(name, ()))
-        rows = [(row_of.get(word_key(base, lang, langs)), pos) for base, pos in options]
-        fitting = [row for row, pos in rows if row is not None and (not pos or lexicon.has(row, pos))]
-        # `eyes` is a word of its own, but a definition more likely means `eye`.
-        return max(fitting, key=uses.__getitem__, default=None)
+    def words_in(term: str) -> list[int]:
+        options = () if term in skipped else readings(term, lang, lexicon.irregular.get(term, ()))
+        rows = [row_of[base] for base, pos in options if base in row_of and (not pos or lexicon.has(row_of[base], pos))]
+        if rows:  # `eyes` is a word of its own, but a definition more likely means `eye`
+            return [max(rows, key=uses.__getitem__)]
+        return [row for part in term.split("-") for row in words_in(part)] if "-" in term and " " not in term else []
 
-    phrase_starts = {key.partition(" ")[0] for key in row_of if " " in key}
-    columns: list[int] = []
-    offsets = [0]
-    for text in texts:
-        tokens = _TOKEN.findall(unicodedata.normalize("NFC", text.lower()))
-        found = set()
-        for position, token in enumerate(tokens):
-            if lang == "en" and token in _FUNCTION_WORDS:
-                continue
-            found.add(word := word_of(token))
-            if word is None and "-" in token:
-                found.update(word_of(part) for part in token.split("-") if part not in _FUNCTION_WORDS)
-            if token in phrase_starts and position + 1 < len(tokens) and tokens[position + 1] not in _FUNCTION_WORDS:
-                found.add(word_of(f"{token} {tokens[position + 1]}"))
-        columns += sorted(word for word in found if word is not None)
-        offsets.append(len(columns))
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, offsets), shape=(len(offsets) - 1, graph.size))
+    terms, in_texts = _terms(texts, skipped, {name.partition(" ")[0] for name in row_of if " " in name})
+    words = list(map(words_in, terms))
+    cells = (np.repeat(np.arange(len(terms)), list(map(len, words))), np.fromiter(chain.from_iterable(words), int))
+    found = in_texts @ sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=(len(terms), graph.size))
+    return sparse.csr_array(found.sorted_indices(), dtype=np.float32)
+
+
+def _terms(texts: list[str], skipped: Set[str], phrase_starts: Set[str]) -> tuple[list[str], sparse.csr_array]:
+    """The distinct tokens and pairs of tokens, so that each is looked up once; and which texts hold them."""
+    number_of = numbering(_END)
+    lines = (unicodedata.normalize("NFC", text.lower()).replace(_END, " ") + _END for text in texts)
+    tokens = np.fromiter(map(number_of.__getitem__, chain.from_iterable(map(_TOKEN.findall, lines))), np.int64)
+    terms, text = list(number_of), np.cumsum(tokens == 0) - (tokens == 0)
+    is_content = np.array([term not in skipped for term in terms])
+    starts_phrase = is_content & [term in phrase_starts for term in terms]
+    starts = np.flatnonzero(starts_phrase[tokens[:-1]] & is_content[tokens[1:]])
+    pairs, pair = np.unique(tokens[starts] * len(terms) + tokens[starts + 1], return_inverse=True)
+    cells = (np.append(text, text[starts]), np.append(tokens, len(terms) + pair))
+    terms += [
+        f"{terms[first]} {terms[second]}" for first, second in np.column_stack(divmod(pairs, len(terms))).tolist()
+    ]
+    return terms, sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=(len(texts), len(terms)))
 
 
 def sense_matrix(graph: Graph, weights: Array) -> sparse.csr_array:
