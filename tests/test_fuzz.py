@@ -33,35 +33,7 @@ from kgembed.word_lists import read_words
 
 ROUNDS = 150
 PIECES = [
-    *(
-        piece.encode()
-        for piece in [
-            "\t",
-            "\n",
-            "\r",
-            ",",
-            ";",
-            "|",
-            '"',
-            '""',
-            "#",
-            "::",
-            ".",
-            "-",
-            "<",
-            ">",
-            "=",
-            "[",
-            "]",
-            "{",
-            "}",
-            "é",
-            "²",
-            "\u2028",
-            "\ufeff",
-            "\x00",
-        ]
-    ),
+    *(piece.encode() for piece in [*'\t\n\r,;|"#.-<>=[]{}é²\u2028\ufeff\x00', '""', "::"]),
     *(b" ", b"0", b"-1", b"1e999", b"nan", b"null", b"9" * 12, b"9" * 5000, b"1,5", b"\xff", b"a" * 3000, b" " * 3000),
 ]
 QRELS = "1 0 d1 1\n1 0 d2 0\n"

@@ -11,8 +11,7 @@ from typing import Any
 
 import psutil
 
-import kgembed
-from kgembed import store
+from kgembed import evaluate, methods, store
 from kgembed.errors import KgembedError
 from kgembed.files import replacing
 from kgembed.limits import GB
@@ -27,14 +26,14 @@ def train(task: dict[str, Any]) -> dict[str, Any]:
     else:
         from kgembed.study.graph_archive import load_graph
 
-        model = kgembed.train(load_graph(Path("graph.npz")), task["method"], name="model", **task["settings"])
+        model = methods.train(load_graph(Path("graph.npz")), task["method"], name="model", **task["settings"])
     store.save_model(model)
     return {"record": store.read_record("model"), "seconds": model.seconds}
 
 
 def score(task: dict[str, Any]) -> dict[str, Any]:
     started = time.perf_counter()
-    scores = getattr(kgembed.evaluate, task["task"])("model", *task["data"], **task["options"])
+    scores = getattr(evaluate, task["task"])("model", *task["data"], **task["options"])
     return {"scores": [each.as_row() for each in scores], "seconds": time.perf_counter() - started}
 
 
