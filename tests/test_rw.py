@@ -70,6 +70,16 @@ def test_kernel_gradient_matches_autograd(length, width, threads):
     assert np.allclose((np.hstack(list(shares)) - vectors) / rate, table.grad.numpy(), atol=1e-3)
 
 
+def test_long_training_does_not_turn_all_vectors_one_way():
+    tree = Graph.from_triples([(f"n{child}", "r", f"n{child // 3}") for child in range(1, 1000)])
+    short, long = (
+        np.linalg.norm(kgembed.train(tree, "rw", preset="thesis", walks=walks, dim=64).vectors.unit.mean(axis=0))
+        for walks in (20_000, 300_000)
+    )
+    assert long == pytest.approx(short, abs=0.05)
+    assert long < 0.65
+
+
 def test_exported_walks_are_those_that_training_uses(mini_graph, tmp_path):
     assert write_walks(mini_graph, tmp_path / "walks.txt", walks=500) == 500
     walks = sample(mini_graph, 500)

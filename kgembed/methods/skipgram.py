@@ -21,7 +21,7 @@ from kgembed.progress import progress
 
 _MAX_BLOCK_WALKS = 24
 _REPEATS_IN_A_BLOCK = 4  # of the commonest word, whose dot products do not see the block's updates
-_MAX_STEP = 1.0  # the longest move of a vector for one token, which only tiny graphs come near
+_MAX_STEP = 1.0  # the longest move of a vector for one walk; a negative that all its words push would overshoot
 _START = 20  # ten times word2vec's spread, which spares the slow first part of training
 _LINE = 16  # floats in a cache line
 
@@ -207,7 +207,7 @@ def _update(
                 counts[other] += 1
             counts[word] = high + negatives - low
 
-        for slot in range(slots):
+        for slot in range(slots - 1, -1, -1):  # negatives first
             coming = rows[min(start + slot + next_block, len(rows) - 1)] * width
             for line in range(0, width, _LINE):
                 prefetch(share, coming + line)
@@ -221,6 +221,10 @@ def _update(
                 store(gradients, slot * width + column, gradient)
                 squares = multiply_add(gradient, gradient, squares)
             steps[slot] = min(rates[walk], np.float32(_MAX_STEP) / np.sqrt(total(squares) + np.float32(1e-12)))
+            if slot >= 2 * length and steps[slot] < rates[walk]:
+                # The words' side of the push shrinks alike, or over a long run they would all drift one way.
+                for word in range(length):
+                    factors[word, counts[word] - (slots - slot)] *= steps[slot] / rates[walk]
 
         for slot in range(slots):
             step, own = spread(steps[slot]), rows[start + slot] * width
