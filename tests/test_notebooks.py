@@ -26,5 +26,6 @@ def test_a_notebook_runs_and_leaves_no_model(mini, tmp_path, path):
     pictures, phrases = EXPECTED[path.stem]
     assert sum("image/png" in output.get("data", ()) for output in outputs) == pictures
     assert [phrase for phrase in phrases if phrase not in text] == []
+    assert "ipywidgets" not in text  # the progress bars would ask for it at every step
     assert mini.server.password() not in text
     assert mini.models() == []
