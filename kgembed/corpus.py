@@ -161,7 +161,7 @@ def _token(file: Readable, line_number: int, cells: list[str], number: int) -> _
         (form, fine, head, relation), lemma, coarse = [*cells, ""][:4], "_", "_"
     else:
         raise KgembedError(f"{file}, line {line_number}: is not word {number} of a sentence in ten columns with tabs")
-    if not (head.isdecimal() or head == "_"):
+    if not ((head.isdecimal() and len(head) < 10) or head == "_"):
         raise KgembedError(f"{file}, line {line_number}: the head is not a word's number")
     tags = {coarse.upper(), fine.upper()}
     is_noun = bool(tags & _NOUN_TAGS) and not tags & {"PROPN", "PRON", "NP", "NNP", "NNPS"}

@@ -126,7 +126,7 @@ def _parse_lines(path: Readable, lines: list[tuple[int, str]], size: int) -> tup
             key = line.rsplit(" ", size)[0]  # GloVe 840B has keys with spaces
             rest = line[len(key) :]
         keys.append(key)
-        numbers.append(rest or "missing")
+        numbers.append(rest.strip() or "missing")
     try:
         return keys, np.loadtxt(numbers, np.float32, comments=None, ndmin=2).reshape(len(lines), size)
     except ValueError as error:

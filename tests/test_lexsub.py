@@ -87,6 +87,7 @@ def test_saved_forms_read_alike(gold, tmp_path):
     [
         ("", "no item"),
         (GOLD + "animal.n 5 :: bea", "line 6: a substitute has no count"),
+        pytest.param(GOLD + f"animal.n 5 :: beast {'9' * 5000};", "line 6: a substitute has no count", id="huge count"),
         (GOLD + "animal 5 :: beast 2;", "line 6: the word must end in"),
         ("animal.n 1 ::: beast", "line 1: is not of the form"),
     ],

@@ -181,6 +181,7 @@ def test_a_folder_of_compressed_parts_is_the_same_corpus(text, tmp_path):
         ("a dog", {"holdout": 0.1}, "no links"),
         (CONLLU[: CONLLU.index("4\teat")], {}, "line 2: the head is past"),
         (CONLLU[:-20], {}, "line 10: the head is not"),
+        pytest.param(f"dogs\tNNS\t{'9' * 5000}\n", {}, "line 1: the head is not", id="huge head"),
         (CONLLU.replace("5\tat", "9\tat"), {}, "line 8: is not word 5"),
     ],
 )

@@ -26,7 +26,7 @@ KNOWN = {
     ),
 }
 _LINE = re.compile(r"\s*(?P<target>\S.*?)\s+(?P<id>\S+)\s+(?P<mark>:::?)(?:\s(?P<rest>.*))?")
-_RESPONSE = re.compile(r"(\w[\w'\s-]+) (\d+)")
+_RESPONSE = re.compile(r"(\w[\w'\s-]+) (\d{1,9})")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def read_gold(file: Readable, name: str = "") -> Gold:
         if not (parts := re.fullmatch(r"(.+?)(?:\.([nvarj])){1,2}", target, re.IGNORECASE)):
             raise KgembedError(f"{file}, line {line_number}: the word must end in .n, .v, .a or .r")
         responses = [response for response in rest.split(";") if response.strip()]
-        if not all(re.search(r"\S\s+\d+\s*$", response) for response in responses):
+        if not all(re.search(r"\S\s+\d{1,9}\s*$", response) for response in responses):
             raise KgembedError(f"{file}, line {line_number}: a substitute has no count; is the file cut short?")
         # `pn` marks a name. The official script drops any response with those letters, `sharpness` too.
         responses = [response for response in responses if "pn" not in response]
