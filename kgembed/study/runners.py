@@ -83,7 +83,7 @@ class RayRunner(Runner):
             if self._connects:
                 self._ray.init(self._address, log_to_driver=False, logging_level="ERROR")
         except (OSError, ValueError, RuntimeError) as error:
-            advice = "give the HOST:PORT that `ray start --head` prints"
+            advice = "give the HOST:PORT that `ray start --head` prints, and its token, if any, in RAY_AUTH_TOKEN"
             raise KgembedError(f"no Ray cluster answers at {self._address}; {advice}") from error
         cores = [node["Resources"].get("CPU", 0) for node in self._ray.nodes() if node["Alive"]]
         self.jobs = self._jobs or max(1, int(sum(count // self._threads for count in cores)))
