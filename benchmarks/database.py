@@ -8,8 +8,8 @@ import numpy as np
 import kgembed
 from benchmarks.harness import timed
 from kgembed.db import indexes
-from kgembed.files import files_in
 from kgembed.loaders.wordnet import find_wordnet
+from kgembed.support.files import files_in
 
 NEAREST = """
 MATCH (w:Word {name: $word}) CALL db.index.vector.queryNodes($model, 11, w[$model]) YIELD node, score

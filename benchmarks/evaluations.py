@@ -10,7 +10,7 @@ import kgembed
 from benchmarks.harness import Bench, timed
 from kgembed import store
 from kgembed.methods.thesaurus import train_thesaurus
-from kgembed.nearest import top_k
+from kgembed.numerics.nearest import top_k
 
 GLUE_TASKS = ("cola", "sst2", "mrpc", "rte", "wnli")
 

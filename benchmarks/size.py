@@ -11,11 +11,11 @@ import pandas as pd
 import kgembed
 from benchmarks.harness import measure
 from kgembed.db.server import Server
-from kgembed.edges import Edges
 from kgembed.graph import Senses
-from kgembed.limits import GB
-from kgembed.nearest import top_k
+from kgembed.numerics.edges import Edges
+from kgembed.numerics.nearest import top_k
 from kgembed.study.graph_archive import save_graph
+from kgembed.support.limits import GB
 
 NODES, EDGES, RELATIONS, GROUP = 150_000, 800_000, 26, 50
 # kge's 50 epochs would take an hour on the larger graph, and each costs the same.

@@ -1,4 +1,4 @@
-# Neo4j's official image, and kgembed beside it. See docs/database.md.
+# Neo4j's official image, and kgembed beside it. See docs/reference/database.md.
 name: kgembed
 services:
   neo4j:

@@ -3,19 +3,19 @@
 from typing import TYPE_CHECKING
 
 from kgembed.errors import KgembedError
-from kgembed.lazy import on_first_use
+from kgembed.support.lazy import on_first_use
 
 if TYPE_CHECKING:
     from kgembed import evaluate, study
-    from kgembed.db.database import Database, connect
     from kgembed.graph import Graph
     from kgembed.methods import train
     from kgembed.methods.neural.pykeen_sme import SME, SMEInteraction
+    from kgembed.methods.prediction import predict
     from kgembed.model import Model
-    from kgembed.prediction import predict
     from kgembed.store import load_model
-    from kgembed.tour import demo
     from kgembed.vectors import Vectors
+    from kgembed.workflows.database import Database, connect
+    from kgembed.workflows.demo import demo
 
 __all__ = [
     "SME",
@@ -35,17 +35,17 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Database": "db.database",
+    "Database": "workflows.database",
     "Graph": "graph",
     "Model": "model",
     "SME": "methods.neural.pykeen_sme",
     "SMEInteraction": "methods.neural.pykeen_sme",
     "Vectors": "vectors",
-    "connect": "db.database",
-    "demo": "tour",
+    "connect": "workflows.database",
+    "demo": "workflows.demo",
     "evaluate": "evaluate",
     "load_model": "store",
-    "predict": "prediction",
+    "predict": "methods.prediction",
     "study": "study",
     "train": "methods",
 }

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+_at_command_line = False
+
 
 class KgembedError(Exception):
     """A problem whose message, one line long, names the cause and the way out."""
@@ -18,6 +20,30 @@ class UnknownWordError(KgembedError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would add quotes
+
+
+def speak_to_command_line() -> None:
+    """Make messages name options and commands as they are typed in a shell, for the rest of this process."""
+    global _at_command_line
+    _at_command_line = True
+
+
+def for_caller(command_line: str, python: str) -> str:
+    """Return whichever wording of a way out the caller can use."""
+    return command_line if _at_command_line else python
+
+
+def option(name: str, value: object = None) -> str:
+    """Return an option as the caller would write it: `--vocab-size 500` in a shell, `vocab_size=500` in Python.
+
+    A value of True or False makes a switch, such as `--replace` or `--no-write`. Without one, only the name is given.
+    """
+    flag = name.replace("_", "-")
+    if value is None:
+        return for_caller(f"--{flag}", f"`{name}`")
+    if isinstance(value, bool):
+        return for_caller(f"--{flag}" if value else f"--no-{flag}", f"{name}={value}")
+    return for_caller(f"--{flag} {value}", f"{name}={value!r}")
 
 
 def check_choice(what: str, value: str, choices: Sequence[str]) -> None:

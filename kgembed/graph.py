@@ -1,7 +1,5 @@
 """The graph that methods train on: plain arrays, with no tie to the database."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kgembed.arrays import Array, Ints, ranges
-from kgembed.edges import SPLITS, Edges
-from kgembed.lexicon import Lexicon
-from kgembed.provenance import Selection, SourceRecord, checksum_of
+from kgembed.numerics.arrays import Array, Ints, ranges
+from kgembed.numerics.edges import SPLITS, Edges
+from kgembed.support.provenance import Selection, SourceRecord, checksum_of
+from kgembed.text.lexicon import Lexicon
+from kgembed.text.words import PARTS_OF_SPEECH
 
 SYNONYM = "synonym"
 # The lemma relations among the thesis' 26 word-level types.
@@ -50,7 +49,7 @@ class Graph:
 
     `nodes` has the columns key, kind, lang, pos, definition, examples and forms. The words (or entities)
     come first, in key order, and synsets follow. `edges` join rows of `nodes`; `sense_edges`, a wordnet's
-    lemma pointers, join rows of `senses`.
+    lemma pointers, join rows of `senses`. `wanted` holds the keys that a model of this graph is to keep, if not all.
     """
 
     nodes: pd.DataFrame
@@ -59,6 +58,7 @@ class Graph:
     sense_edges: Edges = field(default_factory=Edges.none)
     sources: tuple[SourceRecord, ...] = ()
     selection: Selection = field(default_factory=Selection)
+    wanted: tuple[str, ...] | None = None
 
     @classmethod
     def from_triples(cls, rows: Iterable[Sequence[Any]], kind: str = "entity") -> Graph:
@@ -97,7 +97,20 @@ class Graph:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon.of(self)
+        letters = self.nodes["pos"].to_numpy()[self.senses.synset]
+        columns = np.array([PARTS_OF_SPEECH.find(pos.replace("s", "a") or "?") for pos in letters], np.int64)
+        known = columns >= 0
+        cells = (self.senses.word[known], columns[known])
+        senses, tags = np.zeros((2, self.size, len(PARTS_OF_SPEECH)), np.int32)
+        np.add.at(senses, cells, 1)
+        np.add.at(tags, cells, self.senses.count[known])
+
+        irregular: dict[str, list[str]] = {}
+        words = self.nodes.iloc[: self.size]
+        for key, lang, forms in zip(words["key"], words["lang"], words["forms"], strict=True):
+            for form in forms if lang == "en" else ():
+                irregular.setdefault(form, []).append(key.removesuffix("@en"))
+        return Lexicon(senses, tags, irregular)
 
     def has_source(self, kind: str) -> bool:
         return any(source.kind == kind for source in self.sources)

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from kgembed.edges import SPLITS, Edges
 from kgembed.errors import check_choice
-from kgembed.files import StrPath, replacing
 from kgembed.graph import Graph
-from kgembed.progress import note
+from kgembed.numerics.edges import SPLITS, Edges
+from kgembed.support.files import StrPath, replacing
+from kgembed.support.progress import note
 
 
 def write_vocabulary(words: Iterable[str], path: StrPath) -> None:

@@ -1,20 +1,18 @@
 """What a method returns, and what is saved."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from kgembed.arrays import Array, Floats, Ints
-from kgembed.edges import Edges
 from kgembed.errors import KgembedError
-from kgembed.lexicon import Lexicon
-from kgembed.provenance import Selection, SourceRecord
+from kgembed.numerics.arrays import Array, Floats, Ints
+from kgembed.numerics.edges import Edges
+from kgembed.support.provenance import Selection, SourceRecord
+from kgembed.text.lexicon import Lexicon
+from kgembed.text.words import language_tag, normalise, readings, split_key, word_key
 from kgembed.vectors import Vectors
-from kgembed.words import language_tag, normalise, readings, split_key, word_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +45,8 @@ class Model:
     sources: tuple[SourceRecord, ...] = ()
     selection: Selection = field(default_factory=Selection)
     fingerprint: str = ""
+    text_checksum: str = ""
+    unplaced: tuple[str, ...] = ()
     seconds: float = 0.0
 
     def __repr__(self) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from kgembed.errors import KgembedError, check_choice
-from kgembed.progress import progress
-from kgembed.provenance import SourceKind, checksum_of
+from kgembed.support.progress import progress
+from kgembed.support.provenance import SourceKind, checksum_of
 
 Columns = dict[str, list[Any]]
 

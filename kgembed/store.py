@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from kgembed import folders
-from kgembed.arrays import Array, from_json_array, open_arrays, to_json_array
-from kgembed.edges import Edges
 from kgembed.errors import KgembedError
-from kgembed.files import StrPath, locked, open_binary, replacing, zip_members
-from kgembed.lexicon import Lexicon
 from kgembed.model import Model, NeighbourLists
-from kgembed.provenance import Selection, SourceRecord, check_name
+from kgembed.numerics.arrays import Array, from_json_array, open_arrays, to_json_array
+from kgembed.numerics.edges import Edges
+from kgembed.support import folders
+from kgembed.support.files import StrPath, locked, open_binary, replacing, zip_members
+from kgembed.support.provenance import Selection, SourceRecord, check_name
+from kgembed.text.lexicon import Lexicon
 from kgembed.vectors import Vectors
 
 FORMAT_VERSION = 1

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from kgembed.errors import KgembedError
-from kgembed.files import Readable, read_text
-from kgembed.limits import MAX_AMOUNT, check_memory
-from kgembed.progress import note
+from kgembed.support.files import Readable, read_text
+from kgembed.support.limits import MAX_AMOUNT, check_memory
+from kgembed.support.progress import note
 
 Row = tuple[int, list[str]]
 

@@ -9,15 +9,15 @@ from typing import IO
 
 import numpy as np
 
-from kgembed.arrays import Array, open_arrays
 from kgembed.errors import KgembedError, check_choice
-from kgembed.files import Readable, StrPath, open_binary, plain_name, replacing, text_lines, zip_members
-from kgembed.limits import check_memory
 from kgembed.model import Model
-from kgembed.progress import note
-from kgembed.provenance import Selection, SourceRecord, checksum_of
+from kgembed.numerics.arrays import Array, open_arrays
+from kgembed.support.files import Readable, StrPath, open_binary, plain_name, replacing, text_lines, zip_members
+from kgembed.support.limits import check_memory
+from kgembed.support.progress import note
+from kgembed.support.provenance import Selection, SourceRecord, checksum_of
+from kgembed.text.words import language_tag, normalise, word_key
 from kgembed.vectors import Vectors
-from kgembed.words import language_tag, normalise, word_key
 
 MAX_DIMENSION = 16_384
 _BLOCK_ROWS = 10_000

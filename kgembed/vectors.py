@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kgembed.arrays import Array, Floats, unit_rows
 from kgembed.errors import KgembedError, UnknownWordError
-from kgembed.nearest import top_k
+from kgembed.numerics.arrays import Array, Floats, unit_rows
+from kgembed.numerics.nearest import top_k
 
 
 class Vectors:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from kgembed.files import StrPath, read_text
+from kgembed.support.files import StrPath, read_text
 from kgembed.tables import Table, number
 
 Words = StrPath | Iterable[str | Path]

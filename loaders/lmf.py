@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from kgembed.errors import KgembedError
-from kgembed.files import Readable, read_text
 from kgembed.source import Source, columns
-from kgembed.words import language_tag, normalise
+from kgembed.support.files import Readable, read_text
+from kgembed.text.words import language_tag, normalise
 
 # Relations that Princeton's files have under another name. The rest keep theirs, in capitals.
 _RELATIONS = {

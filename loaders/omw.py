@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from kgembed.errors import KgembedError
-from kgembed.files import Readable
 from kgembed.source import Source, columns
+from kgembed.support.files import Readable
 from kgembed.tables import Table
-from kgembed.words import language_tag, normalise
+from kgembed.text.words import language_tag, normalise
 
 _SYNSET_ID = re.compile(r"\d{8}-[nvasr]", re.IGNORECASE)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from kgembed.errors import KgembedError
 from kgembed.source import Source, columns
-from kgembed.words import normalise
+from kgembed.text.words import normalise
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 POINTERS = {

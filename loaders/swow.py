@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from kgembed.errors import KgembedError
-from kgembed.files import Readable, plain_name, zip_members
-from kgembed.progress import note
 from kgembed.source import Source, columns
+from kgembed.support.files import Readable, plain_name, zip_members
+from kgembed.support.progress import note
 from kgembed.tables import Table
-from kgembed.words import language_tag, normalise
+from kgembed.text.words import language_tag, normalise
 
 WHERE_TO_GET = "SWOW is behind a form at https://smallworldofwords.org/project/research"
 LICENCE = "CC BY-NC-ND 3.0 (Small World of Words): non-commercial use only, no redistribution"

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from kgembed.arrays import Array, Ints, numbering
 from kgembed.errors import KgembedError
-from kgembed.files import plain_name
-from kgembed.progress import note
+from kgembed.numerics.arrays import Array, Ints, numbering
 from kgembed.source import Columns, Source
+from kgembed.support.files import plain_name
+from kgembed.support.progress import note
 from kgembed.tables import Table, heading, number
 
 UNTYPED = "LINKED_TO"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kgembed import folders
-from kgembed.downloads import maven_jar
 from kgembed.errors import KgembedError
-from kgembed.files import Readable, files_in, plain_name, read_text
-from kgembed.progress import progress
 from kgembed.source import Source
+from kgembed.support import folders
+from kgembed.support.downloads import maven_jar
+from kgembed.support.files import Readable, files_in, plain_name, read_text
+from kgembed.support.progress import progress
 
 from . import lmf, omw, princeton
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import mini_wordnet
 import pytest
+from graph_fixtures import mini_graph  # noqa: F401
 from hypothesis import settings
 from selenium import webdriver
 
@@ -93,16 +94,6 @@ def mini(db, mini_folder):
     """The database with the made-up wordnet in it, as the source `wordnet`."""
     db.ingest("wordnet", mini_folder)
     return db
-
-
-@pytest.fixture(scope="session")
-def mini_graph(home, mini_folder):
-    """The made-up wordnet as a `Graph`."""
-    with kgembed.connect() as database:
-        database.ingest("wordnet", mini_folder, name="mini")
-        graph = database.export("mini")
-        database.remove_source("mini")
-    return graph
 
 
 class Cli:

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 import kgembed
-from kgembed import KgembedError, Vectors, store, words
+from kgembed import KgembedError, Vectors, store
+from kgembed.text import words
 from kgembed.vector_files import read_vectors, write_vectors
 
 KEYS = ["dog", "ice cream", "nan", "café", '"', "007"]

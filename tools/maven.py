@@ -13,7 +13,10 @@ POM = """<project>
   <modelVersion>4.0.0</modelVersion><groupId>kgembed</groupId><artifactId>lock</artifactId><version>1</version>
   <dependencies>{}</dependencies>
 </project>"""
-DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
+# parquet-floor serves only the importer's Parquet input, and the release that Neo4j asks for may not resolve.
+DEPENDENCY = """<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>
+  <exclusions><exclusion><groupId>blue.strategic.parquet</groupId><artifactId>*</artifactId></exclusion></exclusions>
+</dependency>"""
 SETTINGS = """
 server.bolt.listen_address=127.0.0.1:{port}
 server.http.enabled=false

@@ -7,8 +7,8 @@ import typer
 
 from kgembed.cli import ask, db, demo, evaluate, export, links, models, sources, study, train
 from kgembed.cli.common import group
-from kgembed.errors import KgembedError
-from kgembed.progress import note
+from kgembed.errors import KgembedError, speak_to_command_line
+from kgembed.support.progress import note
 
 app = group("Word and node embeddings from lexical graphs, stored and queried in Neo4j.")
 app.command()(demo.demo)
@@ -27,6 +27,7 @@ app.command()(study.study)
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    speak_to_command_line()
     try:
         sys.exit(app(prog_name="kgembed", standalone_mode=False))
     except KgembedError as error:

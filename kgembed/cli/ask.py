@@ -7,7 +7,7 @@ import typer
 
 from kgembed.cli.common import Json, Lang, ModelOption, Output, database, group, show
 from kgembed.errors import KgembedError
-from kgembed.progress import note
+from kgembed.support.progress import note
 
 app = group("")
 Count = Annotated[int, typer.Option("-k", min=1, help="How many to list.")]

@@ -1,18 +1,17 @@
 """What the subcommands share. Nothing heavy is imported here, so that `--help` is quick."""
 
-from __future__ import annotations
-
 import json
 import math
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kgembed.db.driver import import_driver
+
 if TYPE_CHECKING:
-    from kgembed.db.database import Database
+    from kgembed.workflows.database import Database
 
 Json = Annotated[bool, typer.Option("--json", help="Print a JSON list of objects.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
@@ -39,23 +38,9 @@ def group(help: str, *, runs_alone: bool = False) -> typer.Typer:
 
 def database(*, private: bool = False) -> Database:
     import_driver()
-    from kgembed.db.database import connect
+    from kgembed.workflows.database import connect
 
     return connect(private=private)
-
-
-def import_driver() -> None:
-    """Import Neo4j's driver without numpy, pandas and pyarrow, which it would load for features we never use.
-
-    They take most of a look-up's time. A None in `sys.modules` makes their import fail, which the driver allows.
-    """
-    hidden = [name for name in ("numpy", "pandas", "pyarrow") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        import neo4j  # noqa: F401
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 def show(rows: Sequence[Mapping[str, Any]], as_json: bool, columns: Sequence[str] = ()) -> None:

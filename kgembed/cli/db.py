@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from kgembed.cli.common import Json, database, group, import_driver, show
-from kgembed.progress import note
+from kgembed.cli.common import Json, database, group, show
+from kgembed.db.driver import import_driver
+from kgembed.support.progress import note
 
 app = group("Control the private Neo4j server, or prepare your own.")
 
@@ -32,7 +33,7 @@ def stop() -> None:
 def status(as_json: Json = False) -> None:
     """Say which server commands use, and whether it runs. Starts nothing."""
     import_driver()
-    from kgembed.db.database import status
+    from kgembed.workflows.database import status
 
     show([status()], as_json)
 

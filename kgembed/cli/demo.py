@@ -1,7 +1,8 @@
 """`kgembed demo`."""
 
 import kgembed
-from kgembed.cli.common import import_driver, show
+from kgembed.cli.common import show
+from kgembed.db.driver import import_driver
 
 
 def demo() -> None:

@@ -20,7 +20,7 @@ By = Annotated[str | None, typer.Option(help="Add a breakdown by frequency or by
 Corpus = Annotated[Path | None, typer.Option(help="The text to count words in, for --by frequency.")]
 
 
-def show_scores(scores: Sequence["Score"], as_json: bool) -> None:
+def show_scores(scores: Sequence[Score], as_json: bool) -> None:
     show([score.as_row() for score in scores], as_json)
 
 

@@ -7,7 +7,7 @@ import typer
 from kgembed.cli.common import ModelArgument, Output, database, group
 from kgembed.cli.selection import SelectionOptions, with_selection
 from kgembed.errors import check_choice
-from kgembed.progress import note
+from kgembed.support.progress import note
 
 app = group("Write a selection of a graph, or a model's vectors, to a file.")
 Split = Annotated[str, typer.Option(help="Of a source with splits: train, valid, test or all.")]

@@ -48,7 +48,7 @@ def import_vectors(
         show_model(db.import_vectors(file, name=name, lang=lang, limit=limit, replace=replace, write=write), as_json)
 
 
-def show_model(model: "Model", as_json: bool) -> None:
+def show_model(model: Model, as_json: bool) -> None:
     dimension = model.vectors.vector_size if model.spaces else None
     row = {"name": model.name, "method": model.method, "size": len(model.keys), "dimension": dimension}
     show([row | {"seconds": model.seconds, "licence": model.licence}], as_json)

@@ -12,8 +12,8 @@ from typer import Option
 from kgembed.errors import KgembedError
 
 if TYPE_CHECKING:
-    from kgembed.db.database import Database
     from kgembed.graph import Graph
+    from kgembed.workflows.database import Database
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +35,10 @@ class SelectionOptions:
             raise KgembedError("--label and --key need --cypher, which `export vocabulary` does not take")
         return {name: value for name, value in vars(self).items() if name != "graph" and value is not None}
 
-    def export(self, db: "Database", method: str = "") -> "Graph":
+    def export(self, db: Database, method: str = "") -> Graph:
         if self.cypher is None:
             return db.export(self.graph or db.default_graph(method, self.lang), **self.restrictions())
-        from kgembed.files import read_text
+        from kgembed.support.files import read_text
 
         for name, value in vars(self).items():
             if value is not None and name not in ("cypher", "label", "key", "lang"):

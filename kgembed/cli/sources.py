@@ -8,6 +8,10 @@ import typer
 from kgembed.cli.common import Json, Lang, Replace, database, group, show
 
 app = group("List the loaded sources, or remove one.", runs_alone=True)
+DiscardAdditions = Annotated[
+    bool,
+    typer.Option("--discard-additions", help="Delete nodes even if they carry properties, labels or links of yours."),
+]
 _COLUMNS = ("name", "state", "kind", "version", "langs", "words", "synsets", "entities", "edges", "licence")
 
 
@@ -18,11 +22,20 @@ def ingest(
     lang: Lang = None,
     attach_to: Annotated[str, typer.Option(help="The WordNet 3.0 that a .tab file adds words to.")] = "wordnet",
     replace: Replace = False,
+    discard_additions: DiscardAdditions = False,
     as_json: Json = False,
 ) -> None:
     """Load a wordnet, association norms or your own triples into Neo4j."""
     with database() as db:
-        source = db.ingest(loader, path, name=name, replace=replace, attach_to=attach_to, lang=lang)
+        source = db.ingest(
+            loader,
+            path,
+            name=name,
+            replace=replace,
+            attach_to=attach_to,
+            discard_additions=discard_additions,
+            lang=lang,
+        )
     show([source], as_json, [column for column in _COLUMNS if source[column]])
     for what, count in () if as_json else source["report"].items():
         print(f"{count:>11,}  {what}")
@@ -36,7 +49,7 @@ def sources(context: typer.Context, as_json: Json = False) -> None:
 
 
 @app.command()
-def remove(name: str) -> None:
+def remove(name: str, discard_additions: DiscardAdditions = False) -> None:
     """Remove a source. Words stay while another source or a model uses them."""
     with database() as db:
-        db.remove_source(name)
+        db.remove_source(name, discard_additions=discard_additions)

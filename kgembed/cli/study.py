@@ -11,7 +11,7 @@ import typer
 import kgembed
 from kgembed.cli.common import Json, show
 from kgembed.errors import KgembedError
-from kgembed.progress import note
+from kgembed.support.progress import note
 
 
 def study(

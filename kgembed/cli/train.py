@@ -8,9 +8,10 @@ from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from kgembed.cli.common import Json, Lang, Replace, Write, database, group, import_driver
+from kgembed.cli.common import Json, Lang, Replace, Write, database, group
 from kgembed.cli.models import show_model
 from kgembed.cli.selection import SelectionOptions, with_selection
+from kgembed.db.driver import import_driver
 from kgembed.errors import check_choice
 from kgembed.methods import METHODS, method_module
 from kgembed.methods.settings import build_settings

@@ -4,7 +4,7 @@ from typing import Any
 
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError
-from kgembed.provenance import SourceRecord
+from kgembed.support.provenance import SourceRecord
 
 COMPLETE = "complete"
 

@@ -1,13 +1,11 @@
 """A connection to Neo4j that runs our named queries and reports failures in one line."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
@@ -16,13 +14,12 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavaila
 from kgembed.db import queries
 from kgembed.db.server import USERNAME, Server
 from kgembed.errors import KgembedError
-from kgembed.progress import Advance, note
+from kgembed.support.progress import Advance, note
 
 FORMAT_VERSION = 1
 BATCH_ROWS = 20_000
 _BATCHES_AT_ONCE = 3
 
-T = TypeVar("T")
 Row = dict[str, Any]
 Identifiers = Mapping[str, str]
 
@@ -34,7 +31,7 @@ class Bulk(list[Any]):
         return f"<{len(self)} values>"
 
 
-def side_by_side(run_batch: Callable[[int], T], starts: Iterable[int]) -> Iterator[T]:
+def parallel_map[T](run_batch: Callable[[int], T], starts: Iterable[int]) -> Iterator[T]:
     """Results in order, of batches that lock no node in common. One is packed or read while the server runs another."""
     with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
         yield from pool.map(run_batch, starts)
@@ -147,7 +144,7 @@ class Connection:
             return rows
 
         starts = range(0, max(size, 1), BATCH_ROWS) if table else ()
-        for rows in map(run_batch, starts) if self._writing else side_by_side(run_batch, starts):
+        for rows in map(run_batch, starts) if self._writing else parallel_map(run_batch, starts):
             for column, values in (item for row in rows for item in row.items()):
                 joined.setdefault(column, []).extend(values)
         return joined

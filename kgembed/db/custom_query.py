@@ -10,9 +10,9 @@ from neo4j import graph as cypher_types
 from kgembed.db import catalogue
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError
-from kgembed.limits import MAX_AMOUNT
-from kgembed.progress import note
-from kgembed.provenance import Selection, SourceRecord
+from kgembed.support.limits import MAX_AMOUNT
+from kgembed.support.progress import note
+from kgembed.support.provenance import Selection, SourceRecord
 
 if TYPE_CHECKING:
     from kgembed.graph import Graph
@@ -70,7 +70,7 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
-def export(db: Connection, text: str, *, label: str | None, key: str | None, lang: str) -> "Graph":
+def export(db: Connection, text: str, *, label: str | None, key: str | None, lang: str) -> Graph:
     """The graph of a read-only query's `head`, `tail` and optional `relation` and `weight` columns."""
     from kgembed.graph import Graph
 

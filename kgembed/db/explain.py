@@ -12,7 +12,7 @@ from kgembed.db import catalogue
 from kgembed.db.connection import Connection, Row
 from kgembed.db.lookup import Found
 from kgembed.errors import KgembedError
-from kgembed.words import readings
+from kgembed.text.words import readings
 
 _DECAY = 0.8
 _LEMMA_DEGREE = 3

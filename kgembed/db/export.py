@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kgembed.arrays import Ints
 from kgembed.db.connection import Bulk, Connection
 from kgembed.db.scope import Scope
-from kgembed.edges import SPLITS, Edges
 from kgembed.graph import Graph, Senses, node_table
-from kgembed.words import word_key
+from kgembed.numerics.arrays import Ints
+from kgembed.numerics.edges import SPLITS, Edges
+from kgembed.text.words import word_key
 
 _Columns = dict[str, list[Any]]
 

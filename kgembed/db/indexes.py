@@ -4,7 +4,7 @@ import time
 
 from kgembed.db.connection import Connection
 from kgembed.errors import KgembedError
-from kgembed.progress import Advance
+from kgembed.support.progress import Advance
 
 
 def ensure_lookup(db: Connection, label: str, property: str) -> None:

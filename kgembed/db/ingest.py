@@ -7,9 +7,9 @@ from kgembed.db import catalogue, indexes, words, write_back
 from kgembed.db.catalogue import COMPLETE
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError
-from kgembed.progress import Advance, note, progress
-from kgembed.provenance import checksum_of
 from kgembed.source import Columns, Source, collector_paused
+from kgembed.support.progress import Advance, note, progress
+from kgembed.support.provenance import checksum_of
 
 MAX_NAME_BYTES = 4000  # Neo4j cannot index a name much longer than twice this
 MAX_RELATION_TYPES = 10_000  # Neo4j never frees a type, and a database has room for 65,535
@@ -18,7 +18,9 @@ _PRINCETON_30_IDS = "5ac3307d5224b206c68f16e77407731b296bc205d5c2d83b6fc40882ad6
 
 
 @collector_paused()
-def ingest(db: Connection, source: Source, name: str, *, replace: bool, base: str) -> Row:
+def ingest(
+    db: Connection, source: Source, name: str, *, replace: bool, base: str, discard_additions: bool = False
+) -> Row:
     """Load a source, unless the very same one is there. `base` is the wordnet that a translation attaches to."""
     checksum, vocabulary = source.checksum(), source.words()
     entities = sorted({*source.triples.get("head", ()), *source.triples.get("tail", ())})
@@ -79,7 +81,7 @@ def ingest(db: Connection, source: Source, name: str, *, replace: bool, base: st
         return catalogue.sources(db)[name]
 
 
-def remove(db: Connection, name: str) -> None:
+def remove(db: Connection, name: str, *, discard_additions: bool = False) -> None:
     with db.writing(), progress(f"Removing the source {name}"):
         known = catalogue.sources(db)
         if name not in known:

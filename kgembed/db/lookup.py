@@ -10,8 +10,8 @@ from typing import Any
 from kgembed.db import catalogue, words
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError, UnknownWordError
-from kgembed.progress import note
-from kgembed.words import language_tag, normalise, part_of_speech, split_key
+from kgembed.support.progress import note
+from kgembed.text.words import language_tag, normalise, part_of_speech, split_key
 
 MAX_MAP_WORDS = 400
 # The index is approximate, so more are fetched than shown; and the prior reaches past many obscure words.

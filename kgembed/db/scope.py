@@ -7,9 +7,9 @@ from typing import Any, TypedDict
 from kgembed.db import catalogue, words
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError, check_choice
-from kgembed.provenance import Selection, SourceRecord
+from kgembed.support.provenance import Selection, SourceRecord
+from kgembed.text.words import language_tag, part_of_speech
 from kgembed.word_lists import Words, read_words
-from kgembed.words import language_tag, part_of_speech
 
 Names = str | Sequence[str]
 _NO_LIMIT = 1 << 40
@@ -40,7 +40,7 @@ class Scope:
     vocab: list[str] | None
 
     @classmethod
-    def of(cls, db: Connection, graph: Names, restrictions: Restrictions) -> "Scope":
+    def of(cls, db: Connection, graph: Names, restrictions: Restrictions) -> Scope:
         if unknown := set(restrictions) - set(Restrictions.__annotations__):
             raise KgembedError(f"an export has no option {min(unknown)}")
         sources, langs = _sources_and_languages(db, listed(graph), listed(restrictions.get("lang")))

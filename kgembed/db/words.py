@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from kgembed.db import indexes
 from kgembed.db.connection import Connection
 from kgembed.errors import KgembedError
-from kgembed.words import normalise, readings
+from kgembed.text.words import normalise, readings
 
 Word = tuple[str, str]  # name and language
 

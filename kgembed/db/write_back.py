@@ -4,8 +4,6 @@ A model's record says `writing` or `removing` until the work is done, and old ve
 first new one is written. So an interrupted write never mixes two models, and can be taken up where it stopped.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections import Counter
@@ -14,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from kgembed.db import catalogue, indexes, words
 from kgembed.db.catalogue import COMPLETE
-from kgembed.db.connection import Connection, Row, side_by_side
+from kgembed.db.connection import Connection, Row, parallel_map
 from kgembed.errors import KgembedError
-from kgembed.progress import progress
-from kgembed.provenance import Selection, SourceRecord, check_name
-from kgembed.words import split_key
+from kgembed.support.progress import progress
+from kgembed.support.provenance import Selection, SourceRecord, check_name
+from kgembed.text.words import split_key
 
 if TYPE_CHECKING:
     from kgembed.model import Model, NeighbourLists
@@ -201,7 +199,7 @@ def _write_vectors(db: Connection, name: str, vectors: Vectors, label: str, node
         return len(batch)
 
     with progress(f"Writing {len(rows):,} vectors to :{label} nodes", len(rows)) as advance:
-        for count in side_by_side(write_batch, range(0, len(rows), step)):
+        for count in parallel_map(write_batch, range(0, len(rows), step)):
             advance(count)
 
 

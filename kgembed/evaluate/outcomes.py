@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from kgembed.arrays import Array
+from kgembed.evaluate.common.statistics import Statistic, bootstrap, mean_interval, t_test
 from kgembed.evaluate.score import Score
-from kgembed.evaluate.statistics import Statistic, bootstrap, mean_interval, t_test
-from kgembed.files import StrPath
 from kgembed.model import Model
+from kgembed.numerics.arrays import Array
 from kgembed.store import load_model
+from kgembed.support.files import StrPath
 
 
 @dataclass(frozen=True, eq=False)

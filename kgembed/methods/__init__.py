@@ -5,8 +5,6 @@ A method is a module with a frozen dataclass `Settings` and a function `train(gr
 defaults of some settings depend on others; and `memory(graph, settings)`, the bytes that it needs beside its vectors.
 """
 
-from __future__ import annotations
-
 import time
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
@@ -15,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from kgembed.errors import KgembedError, check_choice
 from kgembed.methods.settings import BaseSettings, build_settings
-from kgembed.provenance import checksum_of
+from kgembed.support.provenance import checksum_of
 
 if TYPE_CHECKING:
     from kgembed.graph import Graph

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from kgembed.arrays import Array, Floats, unit_rows
+from kgembed.numerics.arrays import Array, Floats, unit_rows
 
 _OWN_SHARE = 0.3  # keeps the members of an island apart
 

@@ -9,10 +9,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Array, numbering
 from kgembed.graph import Graph
-from kgembed.methods.katz import rows_to_sum_one
-from kgembed.words import readings, split_key
+from kgembed.numerics.arrays import Array, numbering
+from kgembed.numerics.katz import rows_to_sum_one
+from kgembed.text.words import readings, split_key
 
 _MENTIONS: WeakKeyDictionary[Graph, tuple[sparse.csr_array, sparse.csr_array]] = WeakKeyDictionary()
 _END = "\n"

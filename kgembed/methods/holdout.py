@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Array
-from kgembed.edges import SPLITS, Edges
 from kgembed.errors import KgembedError
 from kgembed.graph import Graph
+from kgembed.numerics.arrays import Array
+from kgembed.numerics.edges import SPLITS, Edges
 
 _TEST = SPLITS.index("test")
 

@@ -7,12 +7,14 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from kgembed.arrays import Floats, Ints
 from kgembed.errors import KgembedError
 from kgembed.graph import Graph
-from kgembed.methods import svd
 from kgembed.methods.fill import fill_missing
-from kgembed.methods.katz import (
+from kgembed.methods.settings import BaseSettings, setting
+from kgembed.model import Model
+from kgembed.numerics import svd
+from kgembed.numerics.arrays import Floats, Ints
+from kgembed.numerics.katz import (
     katz_rows,
     katz_sum,
     local_order,
@@ -21,8 +23,6 @@ from kgembed.methods.katz import (
     rows_to_unit_length,
     scale_rows,
 )
-from kgembed.methods.settings import BaseSettings, setting
-from kgembed.model import Model
 from kgembed.vectors import Vectors
 
 PRESETS = {"thesis": {"decay": 0.75, "entries": 1000, "iterations": 3, "plain": True}}

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgembed.arrays import unit_rows
 from kgembed.graph import Graph
 from kgembed.methods.settings import BaseSettings
 from kgembed.model import Model
+from kgembed.numerics.arrays import unit_rows
 from kgembed.vectors import Vectors
 
 PRESETS: dict[str, dict[str, object]] = {"thesis": {}}

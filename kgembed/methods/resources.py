@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import numba
 from threadpoolctl import threadpool_limits
 
-from kgembed.limits import check_memory
-from kgembed.methods.jit import thread_count
+from kgembed.numerics.jit import thread_count
+from kgembed.support.limits import check_memory
 
 _COPIES = 4  # the vectors, and what a method keeps beside them
 _BYTES_PER_EDGE = 100

@@ -10,9 +10,7 @@ from typing import IO, Any, cast
 import numba
 import numpy as np
 
-from kgembed.arrays import Floats, unit_rows
 from kgembed.errors import KgembedError
-from kgembed.files import StrPath, replacing
 from kgembed.graph import Graph
 from kgembed.methods.fill import fill_missing
 from kgembed.methods.glosses import definition_links
@@ -20,7 +18,9 @@ from kgembed.methods.settings import BaseSettings, build_settings, setting
 from kgembed.methods.skipgram import skipgram
 from kgembed.methods.walks import Walker
 from kgembed.model import Model
-from kgembed.progress import progress
+from kgembed.numerics.arrays import Floats, unit_rows
+from kgembed.support.files import StrPath, replacing
+from kgembed.support.progress import progress
 from kgembed.vector_files import word2vec_keys
 from kgembed.vectors import Vectors
 

@@ -4,15 +4,14 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from types import ModuleType
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from kgembed.errors import KgembedError, check_choice
 
-T = TypeVar("T")
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
-def setting(default: T, help: str, *, low: float = 0, high: float = math.inf, choices: tuple[str, ...] = ()) -> T:
+def setting[T](default: T, help: str, *, low: float = 0, high: float = math.inf, choices: tuple[str, ...] = ()) -> T:
     """A field with its help text and the values that it may take."""
     return field(default=default, metadata={"help": help, "low": low, "high": high, "choices": choices})
 

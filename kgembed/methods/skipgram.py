@@ -13,16 +13,16 @@ from collections.abc import Iterable
 import numba
 import numpy as np
 
-from kgembed.arrays import Array, Floats
-from kgembed.methods.jit import kernel, parallel_kernel, prange
-from kgembed.methods.simd import LANES, aligned_zeros, load, multiply_add, padded, prefetch, spread, store, total
 from kgembed.methods.walks import Walks
-from kgembed.progress import progress
+from kgembed.numerics.arrays import Array, Floats
+from kgembed.numerics.jit import kernel, parallel_kernel, prange
+from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, prefetch, store, total
+from kgembed.support.progress import progress
 
 _MAX_BLOCK_WALKS = 24
 _REPEATS_IN_A_BLOCK = 4  # of the commonest word, whose dot products do not see the block's updates
 _MAX_STEP = 1.0  # the longest move of a vector for one walk; a negative that all its words push would overshoot
-_START = 20  # ten times word2vec's spread, which spares the slow first part of training
+_START = 20  # ten times word2vec's broadcast, which spares the slow first part of training
 _LINE = 16  # floats in a cache line
 
 
@@ -138,7 +138,7 @@ def _multiply(share: Array, rows: Array, offsets: Array, walks: tuple[int, int],
 
 @kernel
 def _dot(share: Array, first: int, second: int) -> np.float32:
-    lanes = spread(0)
+    lanes = broadcast(0)
     for column in range(0, share.shape[1], LANES):
         lanes = multiply_add(load(share, first + column), load(share, second + column), lanes)
     return np.float32(total(lanes))
@@ -211,12 +211,12 @@ def _update(
             coming = rows[min(start + slot + next_block, len(rows) - 1)] * width
             for line in range(0, width, _LINE):
                 prefetch(share, coming + line)
-            squares = spread(0)
+            squares = broadcast(0)
             for column in range(0, width, LANES):
-                gradient = spread(0)
+                gradient = broadcast(0)
                 for pair in range(np.uint64(counts[slot])):
                     gradient = multiply_add(
-                        spread(factors[slot, pair]), load(share, partners[slot, pair] + column), gradient
+                        broadcast(factors[slot, pair]), load(share, partners[slot, pair] + column), gradient
                     )
                 store(gradients, slot * width + column, gradient)
                 squares = multiply_add(gradient, gradient, squares)
@@ -227,7 +227,7 @@ def _update(
                     factors[word, counts[word] - (slots - slot)] *= steps[slot] / rates[walk]
 
         for slot in range(slots):
-            step, own = spread(steps[slot]), rows[start + slot] * width
+            step, own = broadcast(steps[slot]), rows[start + slot] * width
             for column in range(0, width, LANES):
                 store(
                     share,

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from kgembed.arrays import Floats
 from kgembed.graph import Graph
 from kgembed.methods.glosses import gloss_mentions
+from kgembed.numerics.arrays import Floats
 
 
 def word_uses(graph: Graph, keys: list[str]) -> Floats | None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Array, Floats, Ints
 from kgembed.graph import Graph
-from kgembed.methods.jit import kernel, parallel_kernel, prange
-from kgembed.methods.katz import katz_sum, rows_to_sum_one
+from kgembed.numerics.arrays import Array, Floats, Ints
+from kgembed.numerics.jit import kernel, parallel_kernel, prange
+from kgembed.numerics.katz import katz_sum, rows_to_sum_one
 
 _CHUNK_WALKS = 100_000
 
@@ -36,7 +36,7 @@ class Walker:
     continuation: float
 
     @classmethod
-    def on(cls, graph: Graph, continuation: float, more_links: sparse.csr_array | None = None) -> "Walker":
+    def on(cls, graph: Graph, continuation: float, more_links: sparse.csr_array | None = None) -> Walker:
         """Over a wordnet's synsets, or over the weighted edges of any other graph, without direction."""
         if not graph.is_wordnet:
             links = graph.edges.matrix(graph.size)

@@ -26,7 +26,7 @@ class CellResult:
     scores: list[dict[str, Any]] = field(default_factory=list)
 
 
-def start_cell(task: Mapping[str, Any], files: Mapping[str, Path | bytes], folder: Path) -> "subprocess.Popen[bytes]":
+def start_cell(task: Mapping[str, Any], files: Mapping[str, Path | bytes], folder: Path) -> subprocess.Popen[bytes]:
     """Put the files into the folder, and start a worker there. It stops when its standard input is closed."""
     for name, content in {**files, "task.json": json.dumps(task).encode()}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -49,7 +49,7 @@ def start_cell(task: Mapping[str, Any], files: Mapping[str, Path | bytes], folde
         )
 
 
-def finish_cell(worker: "subprocess.Popen[bytes]", folder: Path) -> CellResult:
+def finish_cell(worker: subprocess.Popen[bytes], folder: Path) -> CellResult:
     with worker:
         status = worker.wait()
     if (folder / "result.json").exists():

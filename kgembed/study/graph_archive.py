@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kgembed.arrays import from_json_array, to_json_array
-from kgembed.edges import Edges
 from kgembed.graph import Graph, Senses
-from kgembed.provenance import Selection, SourceRecord
+from kgembed.numerics.arrays import from_json_array, to_json_array
+from kgembed.numerics.edges import Edges
+from kgembed.support.provenance import Selection, SourceRecord
 
 _EDGE_SETS = ("edges", "sense_edges")
 

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from kgembed.errors import KgembedError
-from kgembed.files import reading, replacing
-from kgembed.progress import note
-from kgembed.provenance import checksum_of
 from kgembed.study.cells import MODEL, CellResult
 from kgembed.study.inputs import Files, Input, Inputs
 from kgembed.study.plan import Plan, departures, full_settings, task_options
 from kgembed.study.runners import Runner
+from kgembed.support.files import reading, replacing
+from kgembed.support.progress import note
+from kgembed.support.provenance import checksum_of
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Cell:
     key: str = ""
     task: dict[str, Any] = field(default_factory=dict)
     files: Files = field(default_factory=dict)
-    model: "Cell | None" = None
+    model: Cell | None = None
     result: CellResult | None = None
 
 

@@ -4,16 +4,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from kgembed import folders, store
-from kgembed.english import DIGEST, digest_file
+from kgembed import store
+from kgembed.corpora.english import DIGEST, digest_file
 from kgembed.errors import KgembedError
-from kgembed.evaluate import glue_sets, ir_collections, lexsub_sets, reference_lexicons, word_pairs
-from kgembed.evaluate.datasets import KnownFile, KnownFolder, known_name
+from kgembed.evaluate.common.datasets import KnownFile, KnownFolder, known_name
+from kgembed.evaluate.query_expansion import collections as ir_collections
+from kgembed.evaluate.reference_lexicons import scoring as reference_lexicons
+from kgembed.evaluate.sentence_tasks import sets as glue_sets
+from kgembed.evaluate.substitution import sets as lexsub_sets
+from kgembed.evaluate.word_pairs import scoring as word_pairs
 from kgembed.study.graph_archive import save_graph
 from kgembed.study.plan import EvaluationPlan, GraphPlan
+from kgembed.support import folders
 
 if TYPE_CHECKING:
-    from kgembed.db.database import Database
+    from kgembed.workflows.database import Database
 
 # From a name inside a cell's folder to the file that goes there.
 Files = dict[str, Path]
@@ -123,8 +128,8 @@ class Inputs:
     def _wordnet(self) -> Files:
         return {f"data/{DIGEST}": digest_file()}
 
-    def _database(self, sources: str) -> "Database":
-        from kgembed.db.database import connect
+    def _database(self, sources: str) -> Database:
+        from kgembed.workflows.database import connect
 
         self._db = db = self._db or connect()
         if db.server and "wordnet" in sources.replace(" ", "").split(","):

@@ -13,9 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kgembed import evaluate
 from kgembed.errors import KgembedError, check_choice
-from kgembed.files import StrPath, read_text
 from kgembed.methods import METHODS, method_module
 from kgembed.methods.settings import build_settings
+from kgembed.support.files import StrPath, read_text
 
 Value = bool | int | float | str
 STUDIES = ("thesis", "thesauri")

@@ -10,10 +10,10 @@ from statistics import fmean
 
 import jinja2
 
-from kgembed.files import replacing
 from kgembed.study.charts import chart
 from kgembed.study.plan import TablePlan
 from kgembed.study.results import Figure, Results, result_of
+from kgembed.support.files import replacing
 
 
 @dataclass(frozen=True)

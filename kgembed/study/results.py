@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import kendalltau
 
-from kgembed.files import replacing
 from kgembed.study.cells import CellResult
 from kgembed.study.grid import Cell, Run
 from kgembed.study.plan import Plan, TablePlan
+from kgembed.support.files import replacing
 
 FIELDS = (
     *("model", "seed", "evaluation", "state", "dataset", "metric", "value", "low", "high", "coverage", "gain"),

@@ -14,9 +14,9 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from kgembed.errors import KgembedError
-from kgembed.files import replacing
-from kgembed.limits import GB, machine_memory
 from kgembed.study.cells import MODEL, CellResult, finish_cell, start_cell
+from kgembed.support.files import replacing
+from kgembed.support.limits import GB, machine_memory
 
 _MEMORY_PER_JOB = 4 * GB
 _TRIES_AFTER_A_LOST_NODE = 3

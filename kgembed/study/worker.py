@@ -13,9 +13,9 @@ import psutil
 
 from kgembed import evaluate, methods, store
 from kgembed.errors import KgembedError
-from kgembed.files import replacing
-from kgembed.limits import GB
 from kgembed.study.cells import CellResult
+from kgembed.support.files import replacing
+from kgembed.support.limits import GB
 
 
 def train(task: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgembed.arrays import Floats
 from kgembed.graph import Graph
 from kgembed.methods import mf
 from kgembed.methods.fill import fill_missing
@@ -16,7 +15,8 @@ from kgembed.methods.fuse.recipe import FAVOURS, Recipe
 from kgembed.methods.fuse.specialise import specialise
 from kgembed.methods.settings import BaseSettings, setting
 from kgembed.model import Model
-from kgembed.progress import note, progress
+from kgembed.numerics.arrays import Floats
+from kgembed.support.progress import note, progress
 from kgembed.vectors import Vectors
 
 

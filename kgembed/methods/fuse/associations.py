@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Floats, Ints, unit_rows
 from kgembed.graph import Graph
-from kgembed.methods import svd
 from kgembed.methods.fuse.recipe import Recipe
-from kgembed.methods.katz import katz_rows, ppmi, root_profile, rows_to_sum_one
-from kgembed.words import readings, split_key, word_key
+from kgembed.numerics import svd
+from kgembed.numerics.arrays import Floats, Ints, unit_rows
+from kgembed.numerics.katz import katz_rows, ppmi, root_profile, rows_to_sum_one
+from kgembed.text.words import readings, split_key, word_key
 
 _DECAY = 0.75
 _THRESHOLD, _ENTRIES = 5e-6, 3000

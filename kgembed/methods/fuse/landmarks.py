@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from kgembed.arrays import Array, Floats, Ints, unit_rows
-from kgembed.methods import svd
 from kgembed.methods.fuse.network import FINE, Network
 from kgembed.methods.fuse.recipe import Recipe
-from kgembed.progress import progress
+from kgembed.numerics import svd
+from kgembed.numerics.arrays import Array, Floats, Ints, unit_rows
+from kgembed.support.progress import progress
 
 _STRONG = 0.1  # pairs above this similarity all weigh the same
 _FIRST_STEP = 0.25
@@ -29,7 +29,7 @@ class Landmarks:
     recipe: Recipe
 
     @classmethod
-    def choose(cls, network: Network, preferred: Array) -> "Landmarks":
+    def choose(cls, network: Network, preferred: Array) -> Landmarks:
         in_wordnet = np.flatnonzero(np.diff(network.senses.indptr))
         ranked = np.lexsort((-network.commonness()[in_wordnet], ~preferred[in_wordnet]))
         words = in_wordnet[ranked[: network.recipe.landmarks]]

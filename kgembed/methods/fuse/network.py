@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Array, Floats
-from kgembed.edges import Edges
 from kgembed.graph import Graph
-from kgembed.methods import svd
 from kgembed.methods.fuse.recipe import Recipe
 from kgembed.methods.glosses import gloss_mentions, informativeness, likely_senses, sense_matrix
-from kgembed.methods.katz import katz_rows, root_profile, rows_to_sum_one, scale_rows
+from kgembed.numerics import svd
+from kgembed.numerics.arrays import Array, Floats
+from kgembed.numerics.edges import Edges
+from kgembed.numerics.katz import katz_rows, root_profile, rows_to_sum_one, scale_rows
 
 # Threshold and entries of a walk's push. Landmarks are compared with each other, and need the finer one.
 FINE = (1e-5, 2000)

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from kgembed.arrays import Floats, unit_rows
 from kgembed.methods.fuse.network import Network
-from kgembed.methods.katz import rows_to_sum_one, scale_rows
+from kgembed.numerics.arrays import Floats, unit_rows
+from kgembed.numerics.katz import rows_to_sum_one, scale_rows
 
 # How much of its polarity a synset takes over from its verb group, and from its hypernym.
 _FROM_GROUP, _FROM_HYPERNYM = 0.5, 0.3

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgembed.arrays import Array, Floats, Ints, ranges
-from kgembed.edges import Edges
 from kgembed.methods.neural.settings import TrainerSettings
+from kgembed.numerics.arrays import Array, Floats, Ints, ranges
+from kgembed.numerics.edges import Edges
 
 _CHUNKS = 8
 

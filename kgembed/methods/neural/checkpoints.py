@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from kgembed import folders
-from kgembed.arrays import Array, open_arrays
 from kgembed.errors import KgembedError
-from kgembed.files import replacing
-from kgembed.progress import note
+from kgembed.numerics.arrays import Array, open_arrays
+from kgembed.support import folders
+from kgembed.support.files import replacing
+from kgembed.support.progress import note
 
 
 class Checkpoint:

@@ -1,11 +1,9 @@
 """The trainer's settings."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from kgembed.methods.settings import BaseSettings, setting
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +31,7 @@ class TrainerSettings(BaseSettings):
         return 32 * negatives * (self.batch_size + self.dim * (1 if self.share_negatives else self.batch_size))
 
 
-def default(name: str, value: T) -> T:
+def default[T](name: str, value: T) -> T:
     """The trainer's setting of this name, with a method's own default."""
     metadata: Any = next(spec.metadata for spec in fields(TrainerSettings) if spec.name == name)
     return field(default=value, metadata=metadata)

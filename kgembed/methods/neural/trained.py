@@ -2,9 +2,9 @@
 
 import torch
 
-from kgembed.arrays import Floats, Ints
 from kgembed.methods.neural.scorers import scorer_for
 from kgembed.model import Model
+from kgembed.numerics.arrays import Floats, Ints
 
 
 class TrainedScorer:

@@ -10,18 +10,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kgembed.arrays import Array, unit_rows
 from kgembed.errors import KgembedError
 from kgembed.graph import Graph
 from kgembed.methods.neural.batches import Batch, Batches
 from kgembed.methods.neural.checkpoints import Checkpoint, deferred_interrupt
+from kgembed.methods.neural.embedding_tables import Table
 from kgembed.methods.neural.losses import contrast_loss
 from kgembed.methods.neural.scorers import scorer_for
 from kgembed.methods.neural.settings import TrainerSettings
-from kgembed.methods.neural.tables import Table
 from kgembed.model import Model
-from kgembed.progress import note, progress
-from kgembed.provenance import checksum_of
+from kgembed.numerics.arrays import Array, unit_rows
+from kgembed.support.progress import note, progress
+from kgembed.support.provenance import checksum_of
 from kgembed.vectors import Vectors
 
 _FEWEST_STEPS = 100

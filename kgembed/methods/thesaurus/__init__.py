@@ -9,10 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from kgembed.corpus import Corpus, corpus_checksum, read_corpus
-from kgembed.english import english
+from kgembed.corpora.corpus import Corpus, corpus_checksum, read_corpus
+from kgembed.corpora.english import english
 from kgembed.errors import KgembedError
-from kgembed.files import StrPath, plain_name
 from kgembed.methods import thesaurus
 from kgembed.methods.resources import thread_limit
 from kgembed.methods.settings import build_settings
@@ -20,9 +19,10 @@ from kgembed.methods.thesaurus.contexts import Entries
 from kgembed.methods.thesaurus.settings import DENSE, Settings
 from kgembed.methods.thesaurus.sparse import sparse_thesaurus
 from kgembed.model import Model
-from kgembed.progress import progress
-from kgembed.provenance import Selection, SourceRecord, checksum_of
-from kgembed.words import language_tag
+from kgembed.support.files import StrPath, plain_name
+from kgembed.support.progress import progress
+from kgembed.support.provenance import Selection, SourceRecord, checksum_of
+from kgembed.text.words import language_tag
 
 __all__ = ["Settings", "ThesaurusJob", "train_thesaurus"]
 

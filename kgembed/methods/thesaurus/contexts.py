@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array, csr_array
 
-from kgembed.arrays import Ints
-from kgembed.corpus import BOUNDARY, Corpus, Parse
+from kgembed.corpora.corpus import BOUNDARY, Corpus, Parse
 from kgembed.errors import KgembedError
 from kgembed.methods.thesaurus.settings import Settings
+from kgembed.numerics.arrays import Ints
 
 NO_CONTEXT = -1
 

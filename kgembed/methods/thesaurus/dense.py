@@ -13,14 +13,14 @@ from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 from gensim.utils import FakeDict
 from scipy.sparse import csc_matrix, csr_array
 
-from kgembed.arrays import Array
-from kgembed.corpus import BOUNDARY, Corpus
+from kgembed.corpora.corpus import BOUNDARY, Corpus
 from kgembed.errors import KgembedError
 from kgembed.methods.resources import check_room
 from kgembed.methods.thesaurus.contexts import Entries, window_contexts, window_counts
 from kgembed.methods.thesaurus.settings import Settings
 from kgembed.methods.thesaurus.weightings import Bags, tfidf
 from kgembed.model import Model
+from kgembed.numerics.arrays import Array
 from kgembed.vectors import Vectors
 
 

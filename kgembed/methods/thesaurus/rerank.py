@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgembed.arrays import Floats, Ints
 from kgembed.methods.thesaurus.contexts import Entries
 from kgembed.methods.thesaurus.weightings import Bags
+from kgembed.numerics.arrays import Floats, Ints
 
 _SAMPLE = 50
 

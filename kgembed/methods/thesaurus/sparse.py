@@ -3,15 +3,15 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from kgembed.arrays import Array, Ints
-from kgembed.corpus import Corpus
+from kgembed.corpora.corpus import Corpus
 from kgembed.errors import KgembedError
 from kgembed.methods.thesaurus.contexts import Entries, dependency_counts, window_contexts, window_counts
 from kgembed.methods.thesaurus.rerank import acceptance, demoted
 from kgembed.methods.thesaurus.settings import Settings
 from kgembed.methods.thesaurus.weightings import WEIGHTINGS, Bags
 from kgembed.model import Model, NeighbourLists
-from kgembed.nearest import sparse_top_k
+from kgembed.numerics.arrays import Array, Ints
+from kgembed.numerics.nearest import sparse_top_k
 
 _ROLES = ("queries", "documents")
 _PARTS = {"data": np.float32, "indices": np.int32, "indptr": np.int32}

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgembed.arrays import Array
 from kgembed.methods.thesaurus.settings import Settings
+from kgembed.numerics.arrays import Array
 
 Weights = tuple[csr_array, csr_array]
 

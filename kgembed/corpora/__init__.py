@@ -1,0 +1,1 @@
+"""Running text, and what WordNet says of its English words."""

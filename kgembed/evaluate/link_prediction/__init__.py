@@ -1,0 +1,1 @@
+"""Link prediction: how highly a model ranks held-out edges."""

@@ -1,0 +1,1 @@
+"""Retrieval with queries that take in their words' neighbours."""

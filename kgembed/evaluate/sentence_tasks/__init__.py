@@ -1,0 +1,1 @@
+"""GLUE's sentence tasks over frozen vectors."""

@@ -1,0 +1,1 @@
+"""Word similarity: cosines against people's ratings."""

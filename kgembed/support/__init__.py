@@ -1,0 +1,1 @@
+"""What any program needs: files, folders, downloads, limits and progress."""

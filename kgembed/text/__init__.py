@@ -1,0 +1,1 @@
+"""Spelling, tokens and base forms."""

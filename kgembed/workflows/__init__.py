@@ -1,0 +1,1 @@
+"""The use cases, which join export, training, saving and write-back."""

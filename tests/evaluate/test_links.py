@@ -1,0 +1,177 @@
+"""`evaluate links` and `predict`."""
+
+from dataclasses import replace
+
+import numpy as np
+import pykeen.models
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from link_graphs import QUICK, club_rows, clubs, clubs_without_splits, named, write_triples
+from pykeen.evaluation import RankBasedEvaluator
+from pykeen.triples import CoreTriplesFactory
+
+import kgembed
+from kgembed import Graph, KgembedError, Vectors, store
+from kgembed.evaluate import links
+from kgembed.evaluate.link_prediction import scoring as link_prediction
+from kgembed.evaluate.link_prediction.scoring import filtered_ranks
+
+
+@pytest.fixture(scope="module")
+def model():
+    return kgembed.train(clubs(), "kge", **QUICK)
+
+
+def values(scores):
+    return {score.metric: score.value for score in scores}
+
+
+def in_pykeen(model, mapped):
+    """PyKEEN's own model of the same name, with our weights."""
+    factory, dim = CoreTriplesFactory.create(mapped), model.vectors.vector_size
+    relations = torch.tensor(model.parameters["relations"])
+    if model.name == "rotate":
+        relations = torch.view_as_real(torch.polar(torch.ones_like(relations), relations))
+    build, options = {
+        "complex": (pykeen.models.ComplEx, {"embedding_dim": dim // 2}),
+        "distmult": (pykeen.models.DistMult, {"embedding_dim": dim}),
+        "rotate": (pykeen.models.RotatE, {"embedding_dim": dim // 2}),
+        "transe": (pykeen.models.TransE, {"embedding_dim": dim, "scoring_fct_norm": 2}),
+        "sme": (kgembed.SME, {"embedding_dim": dim, "bilinear": model.settings.get("bilinear")}),
+    }[model.name]
+    theirs = build(triples_factory=factory, random_seed=0, **options)
+    next(theirs.entity_representations.parameters()).data = torch.tensor(model.vectors.matrix)
+    next(theirs.relation_representations.parameters()).data = relations.flatten(1)
+    for name, weights in theirs.interaction.named_parameters():
+        weights.data = torch.tensor(model.parameters[f"interaction.{name}"])
+    return theirs
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"method": "kge", "interaction": name} for name in ("complex", "distmult", "rotate", "transe")),
+        *({"method": "sme", "bilinear": bilinear} for bilinear in (False, True)),
+    ],
+    ids=str,
+)
+def test_metrics_and_scores_are_pykeens(options, monkeypatch):
+    monkeypatch.setattr(link_prediction, "_BLOCK_SCORES", 300)
+    model = kgembed.train(clubs(), epochs=2, **QUICK | options)
+    mapped = torch.tensor(np.stack(model.triples.columns[:3], axis=1)).long()
+    theirs = in_pykeen(model, mapped)
+    result = RankBasedEvaluator().evaluate(
+        theirs, mapped[model.triples.split == 2], batch_size=16, additional_filter_triples=mapped, use_tqdm=False
+    )
+    ours = values(links(model))
+    assert 0.05 < ours["mrr"] < 0.95
+    assert ours == pytest.approx({metric: result.get_metric(f"both.realistic.{metric}") for metric in ours})
+
+    expected = theirs.score_t(torch.tensor([[0, 0]]))[0].tolist()
+    for row in kgembed.predict(model.keys[0], model.triples.relations[0], model):
+        assert row["score"] == pytest.approx(expected[model.key_to_index[row["tail"]]], abs=1e-4)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from("rs"), st.sampled_from("abcde")), min_size=1))
+def test_ranks_with_ties_match_a_count_by_hand(rows):
+    graph = Graph.from_triples(rows)
+    table = np.random.default_rng(len(rows)).integers(-1, 2, (graph.size, graph.size)).astype(np.float32)
+    known = set(zip(*graph.edges.columns[:3], strict=True))
+
+    def rank(triple, rivals):
+        others = np.array([table[h, t] for h, r, t in rivals if (h, r, t) not in known])
+        return 1 + (others > table[triple[::2]]).sum() + (others == table[triple[::2]]).sum() / 2
+
+    nodes = range(graph.size)
+    expected = [
+        [rank((h, r, t), [(n, r, t) for n in nodes]), rank((h, r, t), [(h, r, n) for n in nodes])]
+        for h, r, t in zip(*graph.edges.columns[:3], strict=True)
+    ]
+
+    def scores_of(given, relation, wanted):
+        return (table if wanted == "tail" else table.T)[given]
+
+    assert filtered_ranks(scores_of, graph.edges, graph.edges, graph.size).tolist() == expected
+
+
+def test_cosine_scores_a_model_without_relations_and_an_unseen_entity_counts():
+    graph = Graph.from_triples([("a", "r", "b"), ("b", "r", "c"), ("a", "r", "new", 1.0, "test")])
+    angles = np.array([0, 0.1, 0.9, 1.0])
+    vectors = Vectors(graph.keys, np.stack([np.cos(angles), np.sin(angles)], axis=1) * [[1], [9], [1], [2]])
+    scores = links(replace(kgembed.train(graph, "random"), spaces={"entity": vectors}))
+    # As a tail, `new` follows a and c, with b filtered out. As a head, `a` is last of four.
+    assert values(scores) == pytest.approx({"mrr": (1 / 3 + 1 / 4) / 2, "hits@1": 0, "hits@3": 0.5, "hits@10": 1})
+    assert all(0 <= score.low <= score.value <= score.high <= 1 and score.low < score.high for score in scores)
+
+
+def test_a_file_scores_like_the_split_and_unknown_names_are_misses(model, tmp_path):
+    valid = [row for row in club_rows() if row[4] == "valid"]
+    own = links(model, split="valid")
+    assert own[0].details == {"triples": len(valid)}
+    assert values(links(model, write_triples(tmp_path / "same.tsv", valid))) == values(own)
+    strangers = [(f"nobody{number}", "knows", "0a") for number in range(len(valid))]
+    mrr = links(model, write_triples(tmp_path / "more.tsv", valid + strangers))[0]
+    assert (mrr.dataset, mrr.coverage, mrr.value) == ("more", 0.5, pytest.approx(own[0].value / 2))
+
+
+def test_training_triples_are_never_scored(model, tmp_path, capsys):
+    training = [row for row in club_rows() if row[4] == "train"]
+    leaky = Graph.from_triples([*club_rows(), *((*row[:4], "test") for row in training[:5])])
+    assert links(replace(model, triples=leaky.edges)) == links(model)
+    assert "left out 5 of" in capsys.readouterr().err
+    with pytest.raises(KgembedError, match="trained on every triple of seen"):
+        links(model, write_triples(tmp_path / "seen.tsv", training))
+    with pytest.raises(KgembedError, match="not scored on the edges that it was trained on"):
+        links(model, split="train")
+
+
+def test_a_model_with_nothing_held_out_is_refused(mini_graph):
+    for graph in (mini_graph, clubs_without_splits()):
+        with pytest.raises(KgembedError, match="--holdout"):
+            links(kgembed.train(graph, "random"))
+    with pytest.raises(KgembedError, match="no valid split; pass --split test"):
+        links(kgembed.train(mini_graph, "random", holdout=0.3), split="valid")
+
+
+def test_a_relation_that_was_held_out_whole_is_still_scored(mini_graph):
+    model = kgembed.train(mini_graph, "kge", holdout=0.9, epochs=1, **QUICK)
+    assert set(model.triples.relations) > set(model.parameters["relation_names"])
+    assert links(model)[0].details["triples"] == (model.triples.split == 2).sum()
+
+
+def test_predict_marks_what_the_graph_has(model):
+    splits = {tail: split for head, relation, tail, _, split in club_rows() if (head, relation) == ("0a", "knows")}
+    rows = kgembed.predict("0a", "KNOWS", model, k=1000)
+    assert {row["tail"]: row["split"] for row in rows[:5]} == splits
+    assert [row["known"] for row in rows] == [True] * 5 + [False] * (len(model.keys) - 6)
+    assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
+    with pytest.raises(KgembedError, match="did you mean club0"):
+        kgembed.predict("clb0", "knows", model)
+    with pytest.raises(KgembedError, match="it has knows, member_of"):
+        kgembed.predict("0a", "likes", model)
+
+
+def test_a_saved_model_predicts_alike(mini_graph, monkeypatch, tmp_path):
+    monkeypatch.setenv("KGEMBED_HOME", str(tmp_path))
+    with pytest.raises(KgembedError, match="kgembed train kge"):
+        kgembed.predict("geese", "hypernym")
+    model = kgembed.train(mini_graph, "sme", bilinear=True, epochs=5, **QUICK)
+    for each in (model, kgembed.train(mini_graph, "random")):
+        store.save_model(each)
+    assert kgembed.predict("geese", "hypernym") == kgembed.predict("goose", "hypernym", model)
+    assert named(model.keys, store.load_model(model.name).triples) == named(model.keys, mini_graph.triples())
+
+
+def test_from_the_command_line(db, cli, tmp_path):
+    db.ingest("triples", write_triples(tmp_path / "clubs.tsv", club_rows()), name="clubs")
+    cli("train", "kge", "--graph", "clubs", "--interaction", "distmult", "--holdout", 0.1, "--dim", 16)
+    no_database = {"NEO4J_URI": "nonsense"}
+    rows = cli.json("evaluate", "links", "distmult_clubs", env=no_database)
+    assert [row["metric"] for row in rows] == ["mrr", "hits@1", "hits@3", "hits@10"]
+    assert rows[3]["value"] > 0.7
+    header, first = (line.split() for line in cli("predict", "1b", "knows", "-k", 1, env=no_database).splitlines())
+    assert header == ["tail", "score", "known"]
+    assert first[0].startswith("1")
+    assert first[2] in ("train", "test")
