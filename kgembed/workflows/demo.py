@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kgembed.db.connection import Row
 from kgembed.evaluate import Score
-from kgembed.evaluate.word_pairs.scoring import gensim_simlex, similarity
+from kgembed.evaluate.word_pairs.scoring import similarity
 from kgembed.model import Model
 from kgembed.store import load_model
 from kgembed.workflows.database import connect
@@ -31,5 +31,5 @@ def demo() -> Demo:
             model = db.train("fuse")
         known = [word for word in _WORDS if model.find(word) is not None]
         neighbours = {word: db.neighbours(word, model.name, 8) for word in known}
-        (score,) = similarity(model, gensim_simlex())
+        (score,) = similarity(model, "simlex999")
         return Demo(model, neighbours, score, *db.browser())

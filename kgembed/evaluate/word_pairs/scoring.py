@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -136,18 +135,11 @@ def read_pairs(path: Path, name: str) -> Pairs:
     return Pairs(name, words, np.array([number(cells[column]) for _, cells in rows]))
 
 
-def gensim_simlex() -> Path:
-    """The copy of SimLex-999 that gensim ships."""
-    spec = find_spec("gensim")
-    return Path(spec.origin or "" if spec else "").parent / "test" / "test_data" / "simlex999.txt"
-
-
 def pair_files(item: StrPath) -> list[tuple[str, Path]]:
     """The name and the file of a known set, a file, or each file of a folder."""
     path = Path(item)
     if name := known_name(item, KNOWN):
-        shipped = gensim_simlex() if name == "simlex999" else None
-        return [(name, KNOWN[name].local() or shipped or KNOWN[name].fetch())]
+        return [(name, KNOWN[name].local() or KNOWN[name].fetch())]
     if path.is_dir():
         files = [file for file in sorted(path.iterdir()) if plain_name(file).endswith((".tsv", ".csv", ".txt"))]
         if not files:
