@@ -15,7 +15,7 @@ def sources(db: Connection) -> dict[str, Row]:
 
 def models(db: Connection) -> dict[str, Row]:
     """In the order in which they were written."""
-    return {row["model"]["name"]: row["model"] for row in db.run("models/models")}
+    return {row["model"]["name"]: row["model"] for row in db.run("write_back/models")}
 
 
 def complete_source(db: Connection, name: str) -> Row:
@@ -61,7 +61,7 @@ def set_source(db: Connection, name: str, **properties: Any) -> None:
 
 
 def set_model(db: Connection, name: str, **properties: Any) -> None:
-    db.run("models/record_model", name=name, properties=properties)
+    db.run("write_back/record_model", name=name, properties=properties)
 
 
 def provenance(source: Row) -> SourceRecord:

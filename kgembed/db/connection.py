@@ -1,10 +1,12 @@
 """A connection to Neo4j that runs our named queries and reports failures in one line."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -148,6 +150,12 @@ class Connection:
             for column, values in (item for row in rows for item in row.items()):
                 joined.setdefault(column, []).extend(values)
         return joined
+
+    @cached_property
+    def version(self) -> tuple[int, int]:
+        """The server's major and minor release, such as (5, 26) or (2026, 10)."""
+        major, minor = re.findall(r"\d+", self.run("schema/version")[0]["version"])[:2]
+        return int(major), int(minor)
 
     def format_version(self) -> int | None:
         """The version of what kgembed has stored here, or None before `initialise`."""

@@ -71,7 +71,7 @@ def check_free(db: Connection, name: str, wanted: dict[str, Target]) -> None:
                 raise KgembedError(f"the index {index['name']} is not this model's; choose another --name")
         ours = target.label in old.get("labels", ())
         for property in () if ours else _properties(name, target.label):
-            if db.run("models/property_in_use", {"label": target.label}, model=property)[0]["taken"]:
+            if db.run("write_back/property_in_use", {"label": target.label}, model=property)[0]["taken"]:
                 raise KgembedError(f":{target.label} nodes have a property {property!r} already; choose another --name")
 
 
@@ -81,7 +81,7 @@ def _properties(model: str, label: str) -> list[str]:
 
 def locate(db: Connection, target: Target, keys: list[str]) -> list[int]:
     """The one node of each key."""
-    (found,) = db.run("models/targets", {"label": target.label}, key=target.key, source=target.source)
+    (found,) = db.run("write_back/targets", {"label": target.label}, key=target.key, source=target.source)
     counts: Counter[str] = Counter(found["key"])
     nodes = dict(zip(found["key"], found["node"], strict=True))
     for key in keys:
@@ -147,7 +147,7 @@ def write(db: Connection, model: Model) -> None:
             _write_vectors(db, model.name, model.spaces[kind], target.label, nodes[kind])
         if model.uses is not None and on_words:
             table = {"node": nodes["word"], "uses": model.uses.tolist()}
-            db.in_batches("models/write_uses", table, {"property": f"{model.name}_uses"})
+            db.in_batches("write_back/write_uses", table, {"property": f"{model.name}_uses"})
         _build_indexes(db, model, wanted)
         if old:
             db.run("ingest/remove_unused_words")
@@ -160,13 +160,13 @@ def erase(db: Connection, model: Row) -> None:
     with progress(f"Removing the model {name} from the database"):
         catalogue.set_model(db, name, state="removing")
         for index in model["indexes"]:
-            db.run("models/drop_index", {"index": index})
+            db.run("write_back/drop_index", {"index": index})
         for label in model["labels"]:
             for property in _properties(name, label):
-                db.run("models/remove_vectors", {"label": label, "model": property})
+                db.run("write_back/remove_vectors", {"label": label, "model": property})
         if not model["labels"]:
-            db.run("models/remove_near", model=name)
-        db.run("models/forget_model", name=name)
+            db.run("write_back/remove_near", model=name)
+        db.run("write_back/forget_model", name=name)
 
 
 def _description(model: Model, wanted: dict[str, Target]) -> Row:
@@ -188,14 +188,14 @@ def _description(model: Model, wanted: dict[str, Target]) -> Row:
 
 
 def _write_vectors(db: Connection, name: str, vectors: Vectors, label: str, nodes: list[int]) -> None:
-    written = set(db.run("models/written", {"label": label}, model=name)[0]["node"])
+    written = set(db.run("write_back/written", {"label": label}, model=name)[0]["node"])
     rows = sorted((row for row, node in enumerate(nodes) if node not in written), key=nodes.__getitem__)
     step = _VALUES_PER_BATCH // vectors.vector_size
 
     def write_batch(start: int) -> int:
         batch = rows[start : start + step]
         values = {"node": [nodes[row] for row in batch], "vectors": vectors.matrix[batch].tolist()}
-        db.run("models/write_vectors", {"label": label}, model=name, **values)
+        db.run("write_back/write_vectors", {"label": label}, model=name, **values)
         return len(batch)
 
     with progress(f"Writing {len(rows):,} vectors to :{label} nodes", len(rows)) as advance:
@@ -212,7 +212,7 @@ def _write_near(db: Connection, name: str, lists: NeighbourLists, nodes: list[in
         "rank": (ranks + 1).tolist(),
     }
     with progress(f"Writing {len(heads):,} :NEAR relationships", len(heads)) as advance:
-        db.in_batches("models/write_near", table, None, advance, model=name)
+        db.in_batches("write_back/write_near", table, None, advance, model=name)
 
 
 def _build_indexes(db: Connection, model: Model, wanted: dict[str, Target]) -> None:

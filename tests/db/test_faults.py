@@ -20,13 +20,13 @@ WORK = {
     ),
     "train": (
         TRAIN,
-        ("training", "saving", "models/record_model", "models/write_vectors", "models/create_index"),
-        ("training", "models/write_vectors", "models/create_index"),
+        ("training", "saving", "write_back/record_model", "write_back/write_vectors", "models/create_index"),
+        ("training", "write_back/write_vectors", "models/create_index"),
     ),
     "remove model": (
         ("models", "remove", "new"),
-        ("models/drop_index", "models/remove_vectors", "models/forget_model"),
-        ("models/remove_vectors",),
+        ("write_back/drop_index", "write_back/remove_vectors", "write_back/forget_model"),
+        ("write_back/remove_vectors",),
     ),
     "remove source": (
         ("sources", "remove", "new"),
