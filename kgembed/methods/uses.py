@@ -5,7 +5,8 @@ import pandas as pd
 
 from kgembed.graph import Graph
 from kgembed.methods.glosses import gloss_mentions
-from kgembed.numerics.arrays import Floats
+from kgembed.numerics.arrays import Array, Floats
+from kgembed.text.lexicon import commonness
 
 
 def word_uses(graph: Graph, keys: list[str]) -> Floats | None:
@@ -16,10 +17,21 @@ def word_uses(graph: Graph, keys: list[str]) -> Floats | None:
     if not (graph.is_wordnet or graph.has_source("associations")):
         return None
     lexicon = graph.lexicon
-    elsewhere = graph.word_edges().matrix(graph.size).count_nonzero(axis=0)
+    mentions = graph.word_edges().matrix(graph.size).count_nonzero(axis=0)
     if graph.is_wordnet:
-        elsewhere = elsewhere + sum(mentions.sum(axis=0) for mentions in gloss_mentions(graph))
-    uses = 1 + lexicon.tags + (np.maximum(lexicon.senses - 1, 0) + elsewhere[:, None]) / 2
+        mentions = mentions + _mentions_in_glosses(graph)
+    uses = commonness(lexicon.tags, lexicon.senses, mentions[:, None])
     # Beside a wordnet, a word that it lacks is mostly an inflection or a slip, and gets no part of speech.
     uses = uses * (lexicon.senses > 0) if graph.is_wordnet else uses
     return np.asarray(uses[pd.Index(graph.keys).get_indexer(pd.Index(keys))], np.float32)
+
+
+def wordnet_commonness(graph: Graph) -> Array:
+    """Return how common each word is in all its parts of speech together, by the wordnet alone."""
+    lexicon = graph.lexicon
+    return commonness(lexicon.tags.sum(axis=1), lexicon.senses.sum(axis=1), _mentions_in_glosses(graph))
+
+
+def _mentions_in_glosses(graph: Graph) -> Array:
+    in_definitions, in_examples = gloss_mentions(graph)
+    return np.asarray(in_definitions.sum(axis=0) + in_examples.sum(axis=0))

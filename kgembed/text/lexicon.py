@@ -13,9 +13,12 @@ type Ints = NDArray[np.integer[Any]]
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """`senses` and `tags` count each word's senses and corpus tags, in a column per part of speech (n v a r).
+    """Counts for each word of a vocabulary, with a row for each word and a column for each part of speech (n v a r).
 
-    `irregular` leads from an irregular English form to the names of its base words.
+    Attributes:
+        senses: How many senses the word has. A word outside the wordnet has none.
+        tags: How often those senses were tagged in the wordnet's corpus.
+        irregular: The base words of each irregular English form, such as `goose` for `geese`.
     """
 
     senses: Ints
@@ -23,7 +26,26 @@ class Lexicon:
     irregular: dict[str, list[str]]
 
     def has(self, row: int, pos: str) -> bool:
+        """Return whether the word in this row has a sense with this part of speech."""
         return bool(self.senses[row, PARTS_OF_SPEECH.index(pos)])
 
+    def parts_of_speech(self, row: int) -> str:
+        """Return the letters of the parts of speech that the word in this row has, such as `nv`."""
+        counts = self.senses[row].tolist()
+        return "".join([pos for pos, count in zip(PARTS_OF_SPEECH, counts, strict=True) if count])
+
     def take(self, rows: Ints | list[int]) -> Lexicon:
+        """Return the lexicon of the words in these rows."""
         return Lexicon(self.senses[rows], self.tags[rows], self.irregular)
+
+
+def commonness(tags: Ints, senses: Ints, mentions: NDArray[Any] | int = 0) -> NDArray[np.float64]:
+    """Return how common each word is, as far as a lexical graph can tell: `1 + tags + (senses - 1 + mentions) / 2`.
+
+    Args:
+        tags: How often each word was tagged in the wordnet's corpus.
+        senses: How many senses it has. A word with none counts as a word with one.
+        mentions: How many definitions, examples and associations lead to it.
+    """
+    further_senses = np.maximum(senses - 1, 0)
+    return np.asarray(1 + tags + (further_senses + mentions) / 2, np.float64)

@@ -1,0 +1,24 @@
+"""English function words, which say nothing of what a text is about."""
+
+_DETERMINERS = "a all an any both each few more most no other own same some such that the these this those"
+_PRONOUNS = """
+    i me my myself we our ours ourselves you your yours yourself yourselves he him his himself she her hers herself
+    it its itself they them their theirs themselves what which who whom
+"""
+_AUXILIARIES = "am are be been being is was were did do does doing had has have having can should will"
+_PREPOSITIONS = """
+    about above after against at before below between by down during for from in into of off on out over through to
+    under until up with
+"""
+_CONJUNCTIONS = "and as because but if nor or than while"
+_ADVERBS = "again further here how just not now once only so then there too very when where why"
+_NEGATED = "ain aren couldn didn doesn don hadn hasn haven isn mightn mustn needn shan shouldn wasn weren won wouldn"
+_CONTRACTIONS = "it's she's should've that'll you'd you'll you're you've"
+# What is left of `we'll` or `o'clock` when a word is split at its apostrophe.
+_CLITICS = "d ll m o re s t ve y"
+
+_GROUPS = (_DETERMINERS, _PRONOUNS, _AUXILIARIES, _PREPOSITIONS, _CONJUNCTIONS, _ADVERBS, _CONTRACTIONS, _CLITICS)
+
+STOP_WORDS = frozenset(
+    [word for group in (*_GROUPS, _NEGATED) for word in group.split()] + [f"{verb}'t" for verb in _NEGATED.split()]
+)
