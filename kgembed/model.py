@@ -1,36 +1,80 @@
 """What a method returns, and what is saved."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, UnknownWordError
+from kgembed.labels import SYNSET, WORD, common_kind, main_labels, qualified_key, qualified_keys
 from kgembed.numerics.arrays import Array, Floats, Ints
-from kgembed.numerics.edges import Edges
+from kgembed.numerics.edges import SPLITS, Edges
 from kgembed.support.provenance import Selection, SourceRecord
 from kgembed.text.lexicon import Lexicon
 from kgembed.text.words import language_tag, normalise, readings, split_key, word_key
-from kgembed.vectors import Vectors
+from kgembed.vectors import UnplacedError, Vectors
+
+# The names of the arrays in `NeighbourLists.weights`.
+WEIGHT_ARRAYS = tuple(f"{role}/{part}" for role in ("queries", "documents") for part in ("data", "indices", "indptr"))
 
 
 @dataclass(frozen=True, eq=False)
 class NeighbourLists:
-    """A sparse thesaurus: each key's neighbours as rows of `keys`, best first, padded with -1."""
+    """A sparse thesaurus, which has lists of neighbours in place of vectors.
+
+    Attributes:
+        keys: The entries.
+        rows: Each entry's neighbours as positions in `keys`, best first, padded with -1.
+        scores: The neighbours' scores.
+        weights: Two CSR matrices of entries by contexts, for an entry as a query and as a document. They are held
+            as the arrays `queries/data`, `queries/indices`, `queries/indptr`, and the same for `documents`.
+    """
 
     keys: list[str]
     rows: Ints
     scores: Floats
+    weights: dict[str, Array] = field(default_factory=dict)
+
+    def pair_scores(self, first: Ints, second: Ints) -> Array:
+        """Return the mean of both directions' scores for pairs of entries, whether or not they are in the lists.
+
+        Args:
+            first: The position in `keys` of each pair's first entry.
+            second: That of its second entry.
+        """
+        from scipy.sparse import csr_array  # opening a model does not need scipy
+
+        shape = (len(self.keys), int(self.weights["documents/indices"].max()) + 1)
+        arrays = tuple(self.weights[name] for name in WEIGHT_ARRAYS)
+        queries, documents = csr_array(arrays[:3], shape), csr_array(arrays[3:], shape)
+        forward = (queries[first] * documents[second]).sum(axis=1)
+        backward = (queries[second] * documents[first]).sum(axis=1)
+        return np.asarray((forward + backward) / 2)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Vectors per node kind (`word` or `entity`, then `synset`), or neighbour lists, and how they were made.
+    """Vectors for each label of a graph, or a thesaurus' neighbour lists, and how they were made.
 
-    `parameters` holds what scores triples. `triples` are the graph's edges between rows of `vectors`, with
-    their splits, kept where links can be scored. `uses` says how common each word is as each part of speech.
-    `fingerprint` is the same for the same data and settings.
+    Attributes:
+        spaces: The vectors of each label, such as `word` and `synset`. They all lie in one space.
+        parameters: What else was learned, such as the relations' vectors that score triples.
+        neighbour_lists: The lists of a sparse thesaurus, which has no `spaces`.
+        triples: The graph's edges between rows of `vectors`, with their splits, where links can be scored.
+        lexicon: What is needed to find a word from its inflections.
+        uses: How common each word is as each part of speech.
+        name: The name that the model is saved and written under.
+        method: The method that trained it.
+        settings: The method's settings.
+        sources: The data that it was trained on.
+        selection: The part of that data.
+        fingerprint: The same for the same structure, sources and settings.
+        text_checksum: The same for the same text, names and features. It is empty if those were not recorded.
+        graph_checksum: The `content_checksum` of the graph, or empty if that was not recorded.
+        unplaced: The keys of the graph's nodes that have no vector, because no training edge says where they lie.
+        seconds: How long training took.
     """
 
     spaces: dict[str, Vectors] = field(default_factory=dict)
@@ -46,35 +90,52 @@ class Model:
     selection: Selection = field(default_factory=Selection)
     fingerprint: str = ""
     text_checksum: str = ""
+    graph_checksum: str = ""
     unplaced: tuple[str, ...] = ()
     seconds: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.neighbour_lists and not self.neighbour_lists.weights:  # TRANSITIONAL
+            self.neighbour_lists.weights.update({n: v for n, v in self.parameters.items() if n in WEIGHT_ARRAYS})
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.method}, {len(self.keys):,} {self.kind} keys>"
 
     @property
     def kind(self) -> str:
-        return "entity" if "entity" in self.spaces else "word"
+        """The label of the nodes in `vectors`, such as `word`, or `entity` if they have several."""
+        return common_kind(self.spaces)
 
-    @property
+    @cached_property
     def vectors(self) -> Vectors:
-        """The vectors of the words, or of the entities."""
-        if self.kind not in self.spaces:
+        """The vectors of all nodes but synsets. Where these have several labels, keys are spelled `Label:key`.
+
+        Raises:
+            KgembedError: If the model is a sparse thesaurus.
+        """
+        spaces = {label: self.spaces[label] for label in main_labels(self.spaces)}
+        if not spaces:
             raise KgembedError(f"{self.name} holds neighbour lists, not vectors; choose a dense model")
-        return self.spaces[self.kind]
+        if len(spaces) == 1:
+            return spaces[self.kind]
+        keys = qualified_keys({label: space.keys for label, space in spaces.items()})
+        return Vectors(keys, np.vstack([space.matrix for space in spaces.values()]), self.unplaced)
 
     @property
     def keys(self) -> list[str]:
+        """The keys of `vectors`, or of the neighbour lists."""
         return self.neighbour_lists.keys if self.neighbour_lists else self.vectors.keys
 
     @cached_property
     def key_to_index(self) -> dict[str, int]:
+        """The position of each of `keys`."""
         if self.neighbour_lists:
             return {key: row for row, key in enumerate(self.keys)}
         return self.vectors.key_to_index
 
     @property
     def langs(self) -> tuple[str, ...]:
+        """The languages of the words."""
         return self.selection.langs
 
     @property
@@ -83,37 +144,151 @@ class Model:
         return "; ".join(f"{source.name}: {source.licence}" for source in self.sources if source.licence)
 
     def find(self, word: str, lang: str | None = None, *, base_forms: bool = True) -> int | None:
-        """The row of a word as typed, or else in its normal spelling, or else of its base form."""
+        """Return the row of a word as typed, or else in its normal spelling, or else of its base form.
+
+        Among several labels, a key needs its `Label:` only if more than one label has it.
+
+        Args:
+            word: A word or a key.
+            lang: Its language, in a model of several. By default it is the model's first.
+            base_forms: Whether an inflection may stand for its base form.
+
+        Returns:
+            The position in `keys`, or None if the model has no vector for it. `row` says why not.
+        """
         if word in self.key_to_index:
             return self.key_to_index[word]
-        if self.kind == "entity":
-            return self.key_to_index.get(normalise(word))
+        meant = self._meanings(word, lang, base_forms=base_forms)
+        return self.key_to_index.get(meant[0]) if len(meant) == 1 else None
+
+    def row(self, word: str, lang: str | None = None, *, base_forms: bool = True) -> int:
+        """Return the row that `find` gives for the same arguments.
+
+        Raises:
+            UnknownWordError: If the model lacks the word. The message says so if the word had no edge to place it.
+            KgembedError: If several labels have the key.
+        """
+        where = self.name or "the model"
+        match self._meanings(word, lang, base_forms=base_forms):
+            case []:
+                raise UnknownWordError(word, self.keys, where)
+            case [key] if key in self.key_to_index:
+                return self.key_to_index[key]
+            case [key]:
+                raise UnplacedError(key, where)
+            case several:
+                raise KgembedError(f"several nodes of {where} have the key {word!r}; ask for {' or '.join(several)}")
+
+    def _meanings(self, word: str, lang: str | None, *, base_forms: bool) -> list[str]:
+        """The nodes that a word may mean, placed or not, so that an unplaced node is never taken for another."""
+        if self._has_node(word):
+            return [word]
+        if self.kind == WORD:
+            key = self._word_key(word, lang, base_forms=base_forms)
+            return [] if key is None else [key]
+        labels = main_labels(self.spaces)
+        for spelling in (word, normalise(word)):
+            keys = [qualified_key(label, spelling) for label in labels] if len(labels) > 1 else [spelling]
+            if found := list(filter(self._has_node, keys)):
+                return found
+        return []
+
+    def _word_key(self, word: str, lang: str | None, *, base_forms: bool) -> str | None:
         name, found_lang = split_key(normalise(word), self.langs)
         lang = language_tag(lang) if lang else found_lang
         if lang not in self.langs:
             return None
+        if self._has_node(key := word_key(name, lang, self.langs)):
+            return key
         irregular = self.lexicon.irregular.get(name, []) if self.lexicon else []
-        for base, pos in readings(name, lang, irregular) if base_forms else [(name, "")]:
+        for base, pos in readings(name, lang, irregular) if base_forms else ():
             row = self.key_to_index.get(word_key(base, lang, self.langs))
             if row is not None and (not pos or self.lexicon is None or self.lexicon.has(row, pos)):
-                return row
+                return self.keys[row]
         return None
 
+    def _has_node(self, key: str) -> bool:
+        return key in self.key_to_index or key in self._unplaced
+
+    @cached_property
+    def _unplaced(self) -> frozenset[str]:
+        return frozenset(self.unplaced)
+
+    def with_vectors_of(self, keys: Collection[str], synsets: Collection[str] = ()) -> Model:
+        """Return the model with only some of its vectors. The lexicon, uses and triples follow.
+
+        Args:
+            keys: Those of `keys` to keep.
+            synsets: The synsets to keep.
+
+        Returns:
+            The smaller model. Its `selection.cut_triples` counts the triples that have lost an end.
+        """
+        wanted, wanted_synsets = set(keys), set(synsets)
+        is_kept = np.array([key in wanted for key in self.keys], bool)
+        spaces, first = {}, 0
+        for label, space in self.spaces.items():
+            if label == SYNSET:
+                rows = np.flatnonzero([key in wanted_synsets for key in space.keys])
+            else:
+                rows = np.flatnonzero(is_kept[first : first + len(space)])
+                first += len(space)
+            spaces[label] = Vectors([space.keys[row] for row in rows], space.matrix[rows])
+        triples, selection = self.triples, self.selection
+        if triples is not None:
+            is_whole = is_kept[triples.head] & is_kept[triples.tail]
+            lost = np.bincount(triples.split[~is_whole], minlength=len(SPLITS))
+            if lost.any():
+                train, valid, test = (lost + (selection.cut_triples or 0)).tolist()
+                selection = replace(selection, cut_triples=(train, valid, test))
+            triples = triples.where(is_whole).between(np.cumsum(is_kept) - 1)
+        smaller = replace(
+            self,
+            spaces=spaces,
+            triples=triples,
+            selection=selection,
+            lexicon=self.lexicon.take(np.flatnonzero(is_kept)) if self.lexicon else None,
+            uses=None if self.uses is None else self.uses[is_kept],
+        )
+        return smaller.with_unplaced(self.unplaced)
+
+    def with_unplaced(self, unplaced: Collection[str]) -> Model:
+        """Return the model with these keys as `unplaced`, which each of its spaces can then explain too."""
+        if not unplaced and not self.unplaced:
+            return self
+        is_qualified = len(main_labels(self.spaces)) > 1
+        spaces = {}
+        for label, space in self.spaces.items():
+            prefix = qualified_key(label, "") if is_qualified and label != SYNSET else ""
+            own = [key.removeprefix(prefix) for key in unplaced if key.startswith(prefix)]
+            spaces[label] = Vectors(space.keys, space.matrix, own)
+        return replace(self, spaces=spaces, unplaced=tuple(unplaced))
+
     def in_language(self, lang: str | None = None) -> Model:
-        """The words of one language (by default the first) under their plain names."""
+        """Return the words of one language under their plain names.
+
+        Args:
+            lang: The language. By default it is the model's first.
+
+        Raises:
+            KgembedError: If the model does not have the language.
+        """
         tag = language_tag(lang) if lang else self.langs[0]
         if tag not in self.langs:
             raise KgembedError(f"{self.name} has no {tag} words; it has {', '.join(self.langs)}")
         if len(self.langs) == 1:
             return self
-        rows = np.flatnonzero([key.endswith(f"@{tag}") for key in self.keys])
-        names = [self.keys[row].removesuffix(f"@{tag}") for row in rows]
+        suffix = f"@{tag}"
+        rows = np.flatnonzero([key.endswith(suffix) for key in self.keys])
+        names = [self.keys[row].removesuffix(suffix) for row in rows]
+        unplaced = tuple(key.removesuffix(suffix) for key in self.unplaced if key.endswith(suffix))
         return replace(
             self,
-            spaces={"word": Vectors(names, self.vectors.matrix[rows])},
+            spaces={WORD: Vectors(names, self.vectors.matrix[rows], unplaced)},
             parameters={},
             triples=None,
             lexicon=self.lexicon.take(rows) if self.lexicon else None,
             uses=None if self.uses is None else self.uses[rows],
             selection=replace(self.selection, langs=(tag,)),
+            unplaced=unplaced,
         )

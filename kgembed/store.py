@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from kgembed.errors import KgembedError
-from kgembed.model import Model, NeighbourLists
-from kgembed.numerics.arrays import Array, from_json_array, open_arrays, to_json_array
+from kgembed.errors import KgembedError, for_caller, option
+from kgembed.model import WEIGHT_ARRAYS, Model, NeighbourLists
+from kgembed.numerics.arrays import Array, from_json_array, open_arrays, to_json_array, with_prefix, without_prefix
 from kgembed.numerics.edges import Edges
 from kgembed.support import folders
 from kgembed.support.files import StrPath, locked, open_binary, replacing, zip_members
@@ -21,25 +21,40 @@ from kgembed.text.lexicon import Lexicon
 from kgembed.vectors import Vectors
 
 FORMAT_VERSION = 1
-_EDGE_COLUMNS = ("head", "relation", "tail", "weight", "split")
+# The fields of a model that its record holds as they are. A record need not have the optional ones.
+_FIELDS = ("method", "settings", "fingerprint", "seconds")
+_OPTIONAL_FIELDS = ("text_checksum", "graph_checksum")
 
 
 def model_path(name: str) -> Path:
+    """Return the file that a model of this name is saved in.
+
+    Raises:
+        KgembedError: If a model cannot have this name.
+    """
     check_name("model", name)
     return folders.home() / "models" / f"{name}.npz"
 
 
 def saved_names() -> list[str]:
+    """Return the names of the saved models, sorted."""
     return sorted(path.stem for path in (folders.home() / "models").glob("*.npz"))
 
 
 def name_lock(name: str) -> AbstractContextManager[None]:
-    """Keep other commands from training, saving or removing a model of this name."""
+    """Return a lock that keeps other commands from training, saving or removing a model of this name."""
     return locked(model_path(name).with_suffix(".lock"), f"another command that is changing the model {name}")
 
 
 def load_model(model: Model | StrPath) -> Model:
-    """A saved model by its name or its path, or a vector file by its path."""
+    """Return a model, without the database.
+
+    Args:
+        model: The name or the path of a saved model, or the path of a vector file. A `Model` is returned as it is.
+
+    Raises:
+        KgembedError: If there is no such model or file, or it is damaged, or a newer kgembed saved it.
+    """
     if isinstance(model, Model):
         return model
     if isinstance(model, str) and model in saved_names():
@@ -50,35 +65,28 @@ def load_model(model: Model | StrPath) -> Model:
         from kgembed.vector_files import read_vectors
 
         return read_vectors(model)
-    known = ", ".join(saved_names()) or "none yet; run `kgembed train`"
+    known = ", ".join(saved_names()) or f"none yet; run {for_caller('`kgembed train`', '`db.train()`')}"
     raise KgembedError(f"{model} is neither a saved model nor a vector file (saved models: {known})")
 
 
 def save_model(model: Model) -> Path:
-    """Save under the model's name, in place of whatever had that name."""
-    record = {
-        "format": FORMAT_VERSION,
-        **{key: getattr(model, key) for key in ("name", "method", "settings", "fingerprint", "seconds")},
-        "sources": [asdict(source) for source in model.sources],
-        "selection": asdict(model.selection),
-        "size": len(model.keys),
-        "dimension": model.vectors.vector_size if model.spaces else None,
-        "licence": model.licence,
-    }
-    arrays: dict[str, Any] = {"record": to_json_array(record)}
-    for kind, vectors in model.spaces.items():
-        arrays |= {f"keys/{kind}": to_json_array(vectors.keys), f"vectors/{kind}": vectors.matrix}
-    arrays |= {f"parameters/{name}": values for name, values in model.parameters.items()}
+    """Save a model under its name, in place of whatever had that name, and return the file's path."""
+    arrays: dict[str, Any] = {"record": to_json_array(_record_of(model))}
+    for label, vectors in model.spaces.items():
+        arrays |= {f"keys/{label}": to_json_array(vectors.keys), f"vectors/{label}": vectors.matrix}
+    arrays |= with_prefix("parameters", model.parameters)
     if lists := model.neighbour_lists:
-        arrays |= {"lists/keys": to_json_array(lists.keys), "lists/rows": lists.rows, "lists/scores": lists.scores}
+        arrays |= with_prefix("lists", {"keys": to_json_array(lists.keys), "rows": lists.rows, "scores": lists.scores})
+        arrays |= with_prefix("parameters", lists.weights)
     if model.triples is not None:
-        arrays |= {f"triples/{column}": getattr(model.triples, column) for column in _EDGE_COLUMNS}
-        arrays["triples/relations"] = to_json_array(model.triples.relations)
+        arrays |= with_prefix("triples", model.triples.to_arrays())
     if lexicon := model.lexicon:
-        arrays |= {"lexicon/senses": lexicon.senses, "lexicon/tags": lexicon.tags}
-        arrays["lexicon/irregular"] = to_json_array(lexicon.irregular)
+        irregular = to_json_array(lexicon.irregular)
+        arrays |= with_prefix("lexicon", {"senses": lexicon.senses, "tags": lexicon.tags, "irregular": irregular})
     if model.uses is not None:
         arrays["uses"] = model.uses
+    if model.unplaced:
+        arrays["unplaced"] = to_json_array(model.unplaced)
     path = model_path(model.name)
     with replacing(path) as stream:
         np.savez(stream, allow_pickle=False, **arrays)
@@ -86,13 +94,17 @@ def save_model(model: Model) -> Path:
 
 
 def read_record(name: str) -> dict[str, Any]:
-    """A saved model's provenance, without its arrays."""
+    """Return the record of how a saved model was made, without reading its arrays.
+
+    Raises:
+        KgembedError: If the file is missing or damaged.
+    """
     with _opened(model_path(name)) as (record, _):
         return record
 
 
 def summary(name: str) -> dict[str, Any]:
-    """A saved model in the terms of the database's model records."""
+    """Return a saved model's description in the terms of the database's model records."""
     try:
         record = read_record(name)
     except KgembedError:
@@ -102,35 +114,57 @@ def summary(name: str) -> dict[str, Any]:
     return {"name": name, "state": "saved", "sources": sources, "settings": json.dumps(record["settings"]), **shared}
 
 
+def _record_of(model: Model) -> dict[str, Any]:
+    return {
+        "format": FORMAT_VERSION,
+        **{key: getattr(model, key) for key in ("name", *_FIELDS, *_OPTIONAL_FIELDS)},
+        "sources": [asdict(source) for source in model.sources],
+        "selection": asdict(model.selection),
+        "size": len(model.keys),
+        "dimension": model.vectors.vector_size if model.spaces else None,
+        "licence": model.licence,
+    }
+
+
 def _has_record(path: Path) -> bool:
     return any(member.name == "record.npy" for member in zip_members(path))
 
 
 def _read(path: Path) -> Model:
     with _opened(path) as (record, file):
-        keys, matrices, parameters, lists, triples, lexicon = (
-            {name.removeprefix(prefix): file[name] for name in file if name.startswith(prefix)}
-            for prefix in ("keys/", "vectors/", "parameters/", "lists/", "triples/", "lexicon/")
-        )
-        return Model(
-            spaces={kind: Vectors(from_json_array(keys[kind]), matrices[kind]) for kind in keys},
+        spaces = {
+            label: Vectors(from_json_array(keys), file[f"vectors/{label}"])
+            for label, keys in without_prefix("keys", file).items()
+        }
+        parameters = without_prefix("parameters", file)
+        neighbour_lists = lexicon = triples = None
+        if arrays := without_prefix("lists", file):
+            weights = {name: parameters[name] for name in WEIGHT_ARRAYS if name in parameters}  # TRANSITIONAL: pop
+            neighbour_lists = NeighbourLists(from_json_array(arrays["keys"]), arrays["rows"], arrays["scores"], weights)
+        if arrays := without_prefix("lexicon", file):
+            lexicon = Lexicon(arrays["senses"], arrays["tags"], from_json_array(arrays["irregular"]))
+        if arrays := without_prefix("triples", file):
+            triples = Edges.from_arrays(arrays)
+        model = Model(
+            spaces=spaces,
             parameters=parameters,
-            neighbour_lists=NeighbourLists(from_json_array(lists.pop("keys")), **lists) if lists else None,
-            triples=Edges(relations=tuple(from_json_array(triples.pop("relations"))), **triples) if triples else None,
-            lexicon=Lexicon(irregular=from_json_array(lexicon.pop("irregular")), **lexicon) if lexicon else None,
+            neighbour_lists=neighbour_lists,
+            triples=triples,
+            lexicon=lexicon,
             uses=file.get("uses"),
             name=path.stem,
             sources=tuple(SourceRecord(**source) for source in record["sources"]),
             selection=Selection.from_record(record["selection"]),
-            **{key: record[key] for key in ("method", "settings", "fingerprint", "seconds")},
+            **{key: record[key] for key in (*_FIELDS, *_OPTIONAL_FIELDS)},
         )
+        return model.with_unplaced(from_json_array(file["unplaced"])) if "unplaced" in file else model
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Mapping[str, Array]]]:
-    damaged = f"the saved model {path} is damaged; train it again with --replace"
+    damaged = f"the saved model {path} is damaged; train it again with {option('replace', True)}"
     with open_binary(path) as stream, open_arrays(stream, damaged) as file:
         record = from_json_array(file["record"])
         if record["format"] > FORMAT_VERSION:
             raise KgembedError(f"the model {path.stem} was saved by a newer kgembed; upgrade to open it")
-        yield record, file
+        yield dict.fromkeys(_OPTIONAL_FIELDS, "") | record, file

@@ -1,17 +1,24 @@
 """Ways to turn a `Graph` into a `Model`.
 
-A method is a module with a frozen dataclass `Settings` and a function `train(graph, settings)`. It may have
-`PRESETS`, a mapping from a preset's name to the settings that it changes; `defaults_for(options)`, where the
-defaults of some settings depend on others; and `memory(graph, settings)`, the bytes that it needs beside its vectors.
+A method is a module with a frozen dataclass `Settings` and a function `train(graph, settings)`, which returns a model
+with a vector for each of `graph.keys`. A zero vector says that the node could not be placed. The module may also have:
+
+- `PRESETS`, a mapping from a preset's name to the settings that it changes;
+- `defaults_for(options)`, where the defaults of some settings depend on others;
+- `memory(graph, settings)`, the bytes that it needs beside its vectors;
+- `NEEDS_EDGES = False`, if it can place a node that is in none of `graph.triples()`.
 """
 
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from kgembed.errors import KgembedError, check_choice
+from kgembed.errors import KgembedError, check_choice, option
+from kgembed.methods.options import TrainOptions
 from kgembed.methods.settings import BaseSettings, build_settings
 from kgembed.support.provenance import checksum_of
 
@@ -30,27 +37,58 @@ METHODS = {
 
 
 def method_module(method: str) -> ModuleType:
+    """Return the module of one of `METHODS`.
+
+    Raises:
+        KgembedError: If there is no such method.
+    """
     check_choice("method", method, list(METHODS))
     return import_module(f"kgembed.methods.{method}")
 
 
-def train(graph: Graph, method: str = "fuse", **options: Any) -> Model:
-    """Train a model. It needs no database, and saves no model.
+def train(graph: Graph, method: str = "fuse", **options: Unpack[TrainOptions]) -> Model:
+    """Train a model. This needs no database, and saves nothing.
 
-    The options are `name`, `preset`, `threads`, `dim`, `seed`, `holdout` and the fields of the method's `Settings`.
+    Args:
+        graph: The graph to learn from. Its validation and test edges are not used.
+        method: One of `METHODS`.
+        **options: `name`, `preset`, `threads`, and the fields of the method's `Settings`, such as `dim` and `seed`.
+
+    Returns:
+        The model. The nodes that the method could not place have no vector, and are listed in its `unplaced`.
+
+    Raises:
+        KgembedError: If the method lacks an option, a value is out of range, the graph has nothing to learn from,
+            or the run would not fit in memory.
     """
     return Job.of(graph, method, **options).run()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Job:
-    """A model that has been asked for. Its name and fingerprint are known before any training."""
+    """A model that has been asked for, of a graph or of a corpus. What identifies it is known before any training.
 
-    graph: Graph
+    Attributes:
+        name: The model's name.
+        method: The method's name.
+        settings: The method's settings.
+        fingerprint: The same for the same structure, sources and settings.
+        build: Does the training. It returns a model that has its `sources` and `selection`.
+        text_checksum: The same for the same text, names and features.
+        threads: How many threads training may use, if not all.
+    """
+
+    name: str
     method: str
     settings: BaseSettings
-    name: str
-    threads: int | None
+    fingerprint: str
+    build: Callable[[], Model]
+    text_checksum: str = ""
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and not (isinstance(self.threads, int) and self.threads >= 1):
+            raise KgembedError(f"{option('threads')} must be at least 1, not {self.threads!r}")
 
     @classmethod
     def of(
@@ -63,46 +101,56 @@ class Job:
         threads: int | None = None,
         **options: Any,
     ) -> Job:
-        settings = build_settings(method_module(method), preset, options)
-        if threads is not None and threads < 1:
-            raise KgembedError("--threads must be at least 1")
+        """Return the job of training on a graph. The arguments are those of `train`.
+
+        Raises:
+            KgembedError: If an option is wrong, or the graph has no nodes.
+        """
+        from kgembed.methods.pipeline import train_on_graph
+
+        module = method_module(method)
+        settings = build_settings(module, preset, options)
         if not graph.size:
             raise KgembedError("the selection holds no nodes; loosen it")
-        stem = getattr(settings, "interaction", method) if method == "kge" else method
-        source = graph.sources[0].name if graph.sources else "wordnet"
-        return cls(graph, method, settings, name or (stem if source == "wordnet" else f"{stem}_{source}"), threads)
-
-    @property
-    def fingerprint(self) -> str:
-        origin = [[asdict(source) for source in self.graph.sources], asdict(self.graph.selection)]
-        return checksum_of([self.method, asdict(self.settings), self.graph.checksum, origin])
+        return cls(
+            name=name or _default_name(graph, method, settings),
+            method=method,
+            settings=settings,
+            fingerprint=_fingerprint(graph, method, settings),
+            build=partial(train_on_graph, graph, module, settings),
+            text_checksum=graph.text_checksum,
+            threads=threads,
+        )
 
     def run(self) -> Model:
-        from kgembed.methods.holdout import hold_out
-        from kgembed.methods.resources import check_room, thread_limit
-        from kgembed.methods.uses import word_uses
+        """Train, and return the model with the record of how it was made."""
+        from kgembed.methods.resources import thread_limit
 
-        graph, method = self.graph, method_module(self.method)
-        own = method.memory(graph, self.settings) if hasattr(method, "memory") else 0
-        check_room(graph.size, self.settings.dim, len(graph.edges), own)
         started = time.perf_counter()
-        share, seed = self.settings.holdout, self.settings.seed
-        training, triples = hold_out(graph, share, seed) if share else (graph.training(), None)
         with thread_limit(self.threads):
-            model: Model = method.train(training, self.settings)
-        # Word triples are many, and are kept only where there is a use for them.
-        if triples is None and (model.parameters or graph.kind == "entity" or graph.edges.split.any()):
-            triples = graph.triples()
+            model = self.build()
         return replace(
             model,
-            triples=triples,
             name=self.name,
             method=self.method,
             settings=asdict(self.settings),
-            sources=graph.sources,
-            selection=graph.selection,
             fingerprint=self.fingerprint,
-            lexicon=graph.lexicon if graph.is_wordnet else None,
+            text_checksum=self.text_checksum,
             seconds=time.perf_counter() - started,
-            uses=word_uses(training, model.keys),
         )
+
+
+def _default_name(graph: Graph, method: str, settings: BaseSettings) -> str:
+    stem: str = getattr(settings, "interaction", method)
+    if not graph.sources or graph.sources[0].name == "wordnet":
+        return stem
+    return f"{stem}_{graph.sources[0].name}"
+
+
+def _fingerprint(graph: Graph, method: str, settings: BaseSettings) -> str:
+    """Saved models hold this value, so its recipe is fixed."""
+    origin = [[asdict(source) for source in graph.sources], graph.selection.fingerprinted()]
+    parts = [method, asdict(settings), graph.checksum, origin]
+    if graph.wanted is not None:
+        parts.append(sorted(set(graph.wanted)))
+    return checksum_of(parts)

@@ -26,34 +26,53 @@ _WRONG_CONTENT = (ValueError, LookupError, TypeError, OverflowError, MemoryError
 
 
 def unit_rows(matrix: Array) -> Floats:
-    """Rows scaled to length 1. Zero rows stay zero."""
+    """Return the rows scaled to length 1. Zero rows stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))[..., None]
     return np.asarray(matrix / np.maximum(lengths, 1e-30), dtype=np.float32)
 
 
 def ranges(starts: Array, lengths: Array) -> Ints:
-    """`arange(start, start + length)` for each pair, joined."""
-    ends = np.cumsum(lengths)
-    return np.asarray(np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths))
+    """Return `arange(start, start + length)` for each start and length, joined into one array."""
+    positions = np.cumsum(lengths) - lengths  # where each range begins in the result
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - positions, lengths))
 
 
 def numbering(*first: str) -> dict[str, int]:
-    """A mapping that gives each new name the next number."""
+    """Return a mapping that gives each new name the next number, after the `first` names."""
     return defaultdict(count(len(first)).__next__, {name: number for number, name in enumerate(first)})
 
 
 def to_json_array(value: Any) -> Array:
-    """JSON as an array of bytes, which lets an `.npz` file hold text and records without pickle."""
+    """Return JSON as an array of bytes, which lets an `.npz` file hold text and records without pickle."""
     return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
 def from_json_array(array: Array) -> Any:
+    """Return the value that `to_json_array` was given."""
     return json.loads(array.tobytes())
+
+
+def with_prefix(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """Return the arrays under the names `prefix/name`, which keep them together in an `.npz` file."""
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def without_prefix(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """Return the arrays that `with_prefix` named with this prefix, under their own names."""
+    return {name.removeprefix(f"{prefix}/"): arrays[name] for name in arrays if name.startswith(f"{prefix}/")}
 
 
 @contextmanager
 def open_arrays(stream: IO[bytes], if_damaged: str) -> Iterator[Mapping[str, Array]]:
-    """The arrays of an `.npz` file, never unpickled. Whatever goes wrong in reading them gives this message."""
+    """Give the arrays of an `.npz` file by their names. Nothing is unpickled.
+
+    Args:
+        stream: The open file.
+        if_damaged: The message for whatever goes wrong in reading the arrays.
+
+    Raises:
+        KgembedError: If the file is damaged, or too large for the memory.
+    """
     try:
         with np.lib.npyio.NpzFile(stream, allow_pickle=False) as file:
             size = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())

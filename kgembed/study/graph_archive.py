@@ -8,41 +8,40 @@ import numpy as np
 import pandas as pd
 
 from kgembed.graph import Graph, Senses
-from kgembed.numerics.arrays import from_json_array, to_json_array
+from kgembed.numerics.arrays import from_json_array, to_json_array, with_prefix, without_prefix
 from kgembed.numerics.edges import Edges
 from kgembed.support.provenance import Selection, SourceRecord
 
-_EDGE_SETS = ("edges", "sense_edges")
-
 
 def save_graph(graph: Graph, path: Path) -> None:
+    """Write a whole graph to an `.npz` file."""
     record = {
         "nodes": graph.nodes.to_dict("list"),
-        "relations": {name: getattr(graph, name).relations for name in _EDGE_SETS},
         "sources": [asdict(source) for source in graph.sources],
         "selection": asdict(graph.selection),
+        "wanted": graph.wanted,
     }
-    arrays: dict[str, Any] = {name: np.stack(getattr(graph, name).columns[:3]) for name in _EDGE_SETS}
-    for name in _EDGE_SETS:
-        arrays |= {f"{name}/{column}": getattr(getattr(graph, name), column) for column in ("weight", "split")}
-    senses = np.stack(list(vars(graph.senses).values()))
-    np.savez(path, allow_pickle=False, record=to_json_array(record), senses=senses, **arrays)
+    arrays: dict[str, Any] = {
+        "record": to_json_array(record),
+        **with_prefix("edges", graph.edges.to_arrays()),
+        **with_prefix("sense_edges", graph.sense_edges.to_arrays()),
+        **with_prefix("senses", vars(graph.senses)),
+        **with_prefix("features", graph.features),
+    }
+    np.savez(path, allow_pickle=False, **arrays)
 
 
 def load_graph(path: Path) -> Graph:
+    """Return the graph that `save_graph` wrote."""
     with np.load(path, allow_pickle=False) as file:
         record = from_json_array(file["record"])
-
-        def edges(name: str) -> Edges:
-            head, relation, tail = file[name]
-            rest = (file[f"{name}/weight"], file[f"{name}/split"], tuple(record["relations"][name]))
-            return Edges(head, relation, tail, *rest)
-
         return Graph(
-            pd.DataFrame(record["nodes"], dtype=object),
-            edges("edges"),
-            Senses(*file["senses"]),
-            edges("sense_edges"),
-            tuple(SourceRecord(**source) for source in record["sources"]),
-            Selection.from_record(record["selection"]),
+            nodes=pd.DataFrame(record["nodes"], dtype=object),
+            edges=Edges.from_arrays(without_prefix("edges", file)),
+            senses=Senses(**without_prefix("senses", file)),
+            sense_edges=Edges.from_arrays(without_prefix("sense_edges", file)),
+            sources=tuple(SourceRecord(**source) for source in record["sources"]),
+            selection=Selection.from_record(record["selection"]),
+            wanted=None if record["wanted"] is None else tuple(record["wanted"]),
+            features=without_prefix("features", file),
         )

@@ -3,16 +3,20 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from kgembed.errors import KgembedError
 
 SourceKind = Literal["wordnet", "translation", "associations", "triples", "query", "corpus", "vectors"]
+# The fields of `Selection` that every saved fingerprint covers. The effect of the others shows in a graph's checksum.
+_FINGERPRINTED = ("langs", "vocab_size", "relations", "pos", "responses", "label", "key")
 
 
 @dataclass(frozen=True)
 class SourceRecord:
+    """One source of a graph or model, with the checksum of its content and the terms of its use."""
+
     name: str
     kind: SourceKind
     checksum: str
@@ -22,7 +26,21 @@ class SourceRecord:
 
 @dataclass(frozen=True)
 class Selection:
-    """What narrowed an export. `label` and `key` name the user's own nodes that a query's keys stand for."""
+    """What narrowed an export. With the sources, it is enough to repeat the export.
+
+    Attributes:
+        langs: The languages of the words.
+        vocab_size: How many of the best-connected words were kept.
+        relations: The relations that were kept.
+        pos: The parts of speech that were kept.
+        responses: Which responses of association norms were kept.
+        label: The label of the user's own nodes that a query's keys stand for.
+        key: The property of those nodes that holds the keys.
+        query: The text of the user's Cypher query.
+        keep: The words that were kept whatever their rank.
+        vocab: The words that the graph was cut to.
+        cut_triples: How many triples of the train, valid and test splits were lost with the nodes that are left out.
+    """
 
     langs: tuple[str, ...] = ("en",)
     vocab_size: int | None = None
@@ -31,20 +49,39 @@ class Selection:
     responses: str | None = None
     label: str | None = None
     key: str | None = None
+    query: str | None = None
+    keep: tuple[str, ...] | None = None
+    vocab: tuple[str, ...] | None = None
+    cut_triples: tuple[int, int, int] | None = None
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Selection:
-        """From JSON, which has lists for tuples."""
-        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in record.items()}
+        """Return the selection in a JSON record, which has lists in place of tuples."""
+        fields: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in record.items()
+        }
         return cls(**fields)
+
+    def fingerprinted(self) -> dict[str, Any]:
+        """Return the fields that a model's fingerprint covers."""
+        record = asdict(self)
+        return {name: record[name] for name in _FINGERPRINTED}
 
 
 def checksum_of(value: Any) -> str:
-    """SHA-256 of anything that JSON can hold."""
+    """Return the SHA-256 of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def check_name(what: str, name: str) -> None:
-    """Sources and models lend their names to files, properties and indexes."""
+    """Refuse a name that cannot serve for a file, a property and an index.
+
+    Args:
+        what: What is being named, such as `model` or `source`.
+        name: The name.
+
+    Raises:
+        KgembedError: If it is too long or has other characters than letters, digits, `_`, `-` and `.`.
+    """
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise KgembedError(f"{name!r} cannot name a {what}; use up to 100 letters, digits, '_', '-' and '.'")

@@ -19,6 +19,8 @@ from kgembed.numerics.arrays import Floats
 from kgembed.support.progress import note, progress
 from kgembed.vectors import Vectors
 
+NEEDS_EDGES = False  # a definition can place a word
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(BaseSettings):

@@ -1,0 +1,115 @@
+"""The steps around every method: hold links out, train, and keep the vectors that are placed and wanted."""
+
+from dataclasses import replace
+from types import ModuleType
+
+import numpy as np
+import pandas as pd
+
+from kgembed.errors import KgembedError
+from kgembed.graph import Graph
+from kgembed.labels import SYNSET, WORD, main_labels
+from kgembed.methods.holdout import hold_out
+from kgembed.methods.resources import check_room
+from kgembed.methods.settings import BaseSettings
+from kgembed.methods.uses import word_uses
+from kgembed.model import Model
+from kgembed.numerics.edges import Edges
+from kgembed.support.progress import note
+from kgembed.vectors import Vectors
+
+_KEYS_SHOWN = 5
+
+
+def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> Model:
+    """Return a method's model of a graph, with all that the model keeps of that graph.
+
+    Args:
+        graph: The whole graph, with any validation and test edges.
+        method: The method's module.
+        settings: An instance of its `Settings`.
+
+    Raises:
+        KgembedError: If the run would not fit in memory, or no wanted node can be placed.
+    """
+    own_memory = method.memory(graph, settings) if hasattr(method, "memory") else 0
+    check_room(graph.size, settings.dim, len(graph.edges), own_memory)
+    if settings.holdout:
+        training, triples = hold_out(graph, settings.holdout, settings.seed)
+    else:
+        training, triples = graph.training(), None
+
+    trained: Model = method.train(training, settings)
+    # Word triples are many, so they are kept only where there is a use for them.
+    if triples is None and (trained.parameters or graph.kind != WORD or graph.edges.split.any() or graph.selection.query):
+        triples = graph.triples()
+    unplaced = _unplaced(trained, training, needs_edges=getattr(method, "NEEDS_EDGES", True))
+    # How common a word is gives no link away, so it is counted with the text that a hold-out hides.
+    with_text = replace(training, nodes=graph.nodes) if settings.holdout else training
+    model = replace(
+        trained,
+        spaces=_spaces_by_label(trained, graph),
+        triples=triples,
+        lexicon=graph.lexicon if graph.is_wordnet else None,
+        uses=word_uses(with_text, graph.keys),
+        sources=graph.sources,
+        selection=graph.selection,
+        graph_checksum=graph.content_checksum,
+    )
+    return _cut(model, graph, {*trained.keys} - unplaced, unplaced)
+
+
+def _spaces_by_label(trained: Model, graph: Graph) -> dict[str, Vectors]:
+    """A row for every main node of the graph, in its order and under its label; zeros for those left out."""
+    spaces, matrix = dict(trained.spaces), trained.vectors.matrix
+    labels = main_labels(graph.labels)
+    if trained.keys != graph.keys:
+        matrix = np.zeros((graph.size, matrix.shape[1]), np.float32)
+        matrix[pd.Index(graph.keys).get_indexer(pd.Index(trained.keys))] = trained.vectors.matrix
+    elif list(main_labels(spaces)) == labels:
+        return spaces
+    by_label = {label: Vectors(graph.keys_of(label), matrix[graph.rows(label)]) for label in labels}
+    if SYNSET in spaces:
+        by_label[SYNSET] = spaces[SYNSET]
+    return by_label
+
+
+def _unplaced(trained: Model, training: Graph, *, needs_edges: bool) -> set[str]:
+    """The keys of the nodes that got a zero vector, or that have no edge for a method that needs one."""
+    unplaced = _zero_keys(trained.vectors)
+    if needs_edges:
+        edges: Edges = training.triples().links()
+        degrees = np.bincount(np.append(edges.head, edges.tail), minlength=training.size)
+        unplaced |= {training.keys[row] for row in np.flatnonzero(degrees == 0)}
+    return unplaced
+
+
+def _zero_keys(vectors: Vectors) -> set[str]:
+    return {vectors.keys[row] for row in np.flatnonzero(~vectors.matrix.any(axis=1))}
+
+
+def _cut(model: Model, graph: Graph, placed: set[str], unplaced: set[str]) -> Model:
+    """The model with only the nodes that are placed and wanted."""
+    synsets, unplaced_synsets = set[str](), set[str]()
+    if SYNSET in model.spaces:
+        synsets = _wanted_synsets(graph)
+        unplaced_synsets = synsets & _zero_keys(model.spaces[SYNSET])
+    if graph.wanted is not None:
+        placed, unplaced = placed.intersection(graph.wanted), unplaced.intersection(graph.wanted)
+    if not placed:
+        raise KgembedError("no selected node has a training edge to another, so none can be placed; select more")
+    if unplaced:
+        shown = ", ".join(sorted(unplaced)[:_KEYS_SHOWN]) + (", ..." if len(unplaced) > _KEYS_SHOWN else "")
+        note(f"No vector for {len(unplaced):,} of the nodes, which no training edge links to another: {shown}")
+    if len(placed) < graph.size or unplaced_synsets:
+        model = model.with_vectors_of(placed, synsets - unplaced_synsets)
+    return model.with_unplaced([*sorted(unplaced), *sorted(unplaced_synsets)])
+
+
+def _wanted_synsets(graph: Graph) -> set[str]:
+    """The synsets of the wanted words, or all of them."""
+    if graph.wanted is None:
+        return set(graph.keys_of(SYNSET))
+    is_wanted = pd.Index(graph.keys).isin(graph.wanted)
+    rows = graph.senses.synset[is_wanted[graph.senses.word]]
+    return set(graph.nodes["key"].to_numpy()[rows])
