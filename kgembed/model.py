@@ -14,10 +14,20 @@ from kgembed.numerics.edges import SPLITS, Edges
 from kgembed.support.provenance import Selection, SourceRecord
 from kgembed.text.lexicon import Lexicon
 from kgembed.text.words import language_tag, normalise, readings, split_key, word_key
-from kgembed.vectors import UnplacedError, Vectors
+from kgembed.vectors import Vectors
 
 # The names of the arrays in `NeighbourLists.weights`.
 WEIGHT_ARRAYS = tuple(f"{role}/{part}" for role in ("queries", "documents") for part in ("data", "indices", "indptr"))
+
+
+class UnplacedError(UnknownWordError):  # TRANSITIONAL
+    def __init__(self, key: str, where: str = "the model") -> None:
+        self.suggestions = []
+        self.args = (f"{key!r} has no vector in {where}, because no training edge links it to another node",)
+
+
+def _vectors(keys: list[str], matrix: Array, unplaced: Collection[str]) -> Vectors:  # TRANSITIONAL
+    return Vectors(keys, matrix)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +129,7 @@ class Model:
         if len(spaces) == 1:
             return spaces[self.kind]
         keys = qualified_keys({label: space.keys for label, space in spaces.items()})
-        return Vectors(keys, np.vstack([space.matrix for space in spaces.values()]), self.unplaced)
+        return _vectors(keys, np.vstack([space.matrix for space in spaces.values()]), self.unplaced)
 
     @property
     def keys(self) -> list[str]:
@@ -261,7 +271,7 @@ class Model:
         for label, space in self.spaces.items():
             prefix = qualified_key(label, "") if is_qualified and label != SYNSET else ""
             own = [key.removeprefix(prefix) for key in unplaced if key.startswith(prefix)]
-            spaces[label] = Vectors(space.keys, space.matrix, own)
+            spaces[label] = _vectors(space.keys, space.matrix, own)
         return replace(self, spaces=spaces, unplaced=tuple(unplaced))
 
     def in_language(self, lang: str | None = None) -> Model:
@@ -284,7 +294,7 @@ class Model:
         unplaced = tuple(key.removesuffix(suffix) for key in self.unplaced if key.endswith(suffix))
         return replace(
             self,
-            spaces={WORD: Vectors(names, self.vectors.matrix[rows], unplaced)},
+            spaces={WORD: _vectors(names, self.vectors.matrix[rows], unplaced)},
             parameters={},
             triples=None,
             lexicon=self.lexicon.take(rows) if self.lexicon else None,

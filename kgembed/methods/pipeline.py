@@ -41,7 +41,9 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
 
     trained: Model = method.train(training, settings)
     # Word triples are many, so they are kept only where there is a use for them.
-    if triples is None and (trained.parameters or graph.kind != WORD or graph.edges.split.any() or graph.selection.query):
+    if triples is None and (
+        trained.parameters or graph.kind != WORD or graph.edges.split.any() or graph.selection.query
+    ):
         triples = graph.triples()
     unplaced = _unplaced(trained, training, needs_edges=getattr(method, "NEEDS_EDGES", True))
     # How common a word is gives no link away, so it is counted with the text that a hold-out hides.
