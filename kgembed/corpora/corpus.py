@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from kgembed.errors import KgembedError
 from kgembed.numerics.arrays import Array, Ints, numbering
 from kgembed.support.files import Readable, files_in, plain_name, reading, text_blocks, text_lines
 from kgembed.support.limits import check_memory
+from kgembed.text.tokens import LINE_END, words_and_line_ends
 from kgembed.text.words import normalise
 
 BOUNDARY = 0  # the id of the empty word, which stands before and after every sentence
@@ -26,12 +26,13 @@ _BLOCK_BYTES = 1 << 22
 _DOC_LINE = re.compile(r"^[ \t]*</?doc\b[^\n]*>[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _SENTENCE_END = re.compile(r"""[.!?]["')\]\N{RIGHT DOUBLE QUOTATION MARK}]*(?=\s)""")
 _TREEBANK_LINE = re.compile(r"\d+\t[^\t]+(\t[^\t]+){4}|[^\t]+\t[^\t ]+\t\d+(\t[^\t]+)?\s*$")
+_CONLL_COLUMNS = 8  # of ten; the last two are often left off
 _NOUN_TAGS = {"NOUN", "NN", "NNS", "N", "NC"}
 
 
 @dataclass(frozen=True, eq=False)
 class Parse:
-    """One arc for each position in `dependents`."""
+    """A corpus' dependency arcs: the positions of each arc's dependent and head, and its relation's number."""
 
     dependents: Ints
     heads: Ints
@@ -40,7 +41,14 @@ class Parse:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`tokens` are rows of `words`, which are base forms where those are known. Punctuation is left out."""
+    """Running text as numbers, without its punctuation.
+
+    Attributes:
+        words: The distinct words, as base forms where those are known.
+        tokens: The text as rows of `words`, with `BOUNDARY` around each sentence.
+        is_noun: Whether each token is a common noun.
+        parse: The dependency arcs, if the corpus has any.
+    """
 
     words: list[str]
     tokens: Ints
@@ -49,7 +57,15 @@ class Corpus:
 
 
 def read_corpus(path: Path, lang: str = "en") -> Corpus:
-    """A file, or the files of a folder or an archive: all plain text, or all CoNLL."""
+    """Return the corpus in a file, a folder or an archive.
+
+    Args:
+        path: Plain text or CoNLL files, but not both.
+        lang: The text's language. English words are reduced to their base forms with WordNet.
+
+    Raises:
+        KgembedError: If there is no text, the formats are mixed, or a CoNLL line is malformed.
+    """
     with files_in(path) as files:
         parsed = {verdict for verdict in map(_is_treebank, files) if verdict is not None}
         if not parsed:
@@ -61,6 +77,7 @@ def read_corpus(path: Path, lang: str = "en") -> Corpus:
 
 
 def corpus_checksum(path: Path) -> str:
+    """Return the SHA-256 checksum of all the files of a corpus."""
     digest = hashlib.sha256()
     with files_in(path) as files:
         for file in files:
@@ -81,15 +98,12 @@ def _is_treebank(file: Readable) -> bool | None:
 
 
 def _read_plain(files: Iterable[Readable], wordnet: English | None) -> Corpus:
-    # `\w` lacks the combining marks, which are vowels in many scripts.
-    marks = "".join(mark for mark in map(chr, range(0x300, 0x2000)) if unicodedata.category(mark)[0] == "M")
-    token = re.compile(rf"[\w{marks}]+(?:[-'][\w{marks}]+)*|\n")
-    form_ids = numbering("\n")
+    form_ids = numbering(LINE_END)
     stream = array("i", [BOUNDARY])
     for block in (block for file in files for block in text_blocks(file, MAX_LINE_LENGTH)):
         check_memory(_BYTES_PER_TOKEN * len(stream), f"a corpus of over {len(stream):,} words", "give part of it")
-        text = _SENTENCE_END.sub("\n", _DOC_LINE.sub("", block)).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-        stream.extend(map(form_ids.__getitem__, token.findall(unicodedata.normalize("NFC", text.lower()) + "\n")))
+        sentences = _SENTENCE_END.sub(LINE_END, _DOC_LINE.sub("", block)) + LINE_END
+        stream.extend(map(form_ids.__getitem__, words_and_line_ends(sentences)))
     readings = [("", False), *(_reading(normalise(form), wordnet) for form in islice(form_ids, 1, None))]
     word_ids = numbering()
     word_of_form = np.array([word_ids[word] for word, _ in readings], np.int32)
@@ -144,21 +158,26 @@ def _sentences(file: Readable) -> Iterator[list[_Token]]:
     sentence: list[_Token] = []
     for line_number, line in enumerate(text_lines(file, MAX_LINE_LENGTH), 1):
         cells = [cell.strip() for cell in line.strip().split("\t")]
-        if sentence and (cells == [""] or (len(cells) >= 8 and cells[0] == "1")):
+        is_blank, is_conll = cells == [""], len(cells) >= _CONLL_COLUMNS
+        if sentence and (is_blank or (is_conll and cells[0] == "1")):
             yield _whole(file, sentence)
             sentence = []
+        # In Malt-TAB, a line may start with the word `#`.
         is_comment = cells[0].startswith("#") and (cells[0] != "#" or len(cells) == 1)
-        if cells != [""] and not is_comment and not (len(cells) >= 8 and re.fullmatch(r"\d+[-.]\d+", cells[0])):
+        is_range_or_empty_node = is_conll and re.fullmatch(r"\d+[-.]\d+", cells[0])
+        if not (is_blank or is_comment or is_range_or_empty_node):
             sentence.append(_token(file, line_number, cells, len(sentence) + 1))
     if sentence:
         yield _whole(file, sentence)
 
 
 def _token(file: Readable, line_number: int, cells: list[str], number: int) -> _Token:
-    if len(cells) >= 8 and cells[0] == str(number):
+    if len(cells) >= _CONLL_COLUMNS and cells[0] == str(number):
         _, form, lemma, coarse, fine, _, head, relation, *_ = cells
     elif len(cells) in (3, 4):
-        (form, fine, head, relation), lemma, coarse = [*cells, ""][:4], "_", "_"
+        form, fine, head = cells[:3]
+        relation = cells[3] if len(cells) == 4 else ""
+        lemma = coarse = "_"
     else:
         raise KgembedError(f"{file}, line {line_number}: is not word {number} of a sentence in ten columns with tabs")
     if not ((head.isdecimal() and len(head) < 10) or head == "_"):
@@ -170,5 +189,5 @@ def _token(file: Readable, line_number: int, cells: list[str], number: int) -> _
 
 def _whole(file: Readable, sentence: list[_Token]) -> list[_Token]:
     if lost := next((token for token in sentence if token.head > len(sentence)), None):
-        raise KgembedError(f"{file}, line {lost.line}: the head is past its sentence's end; is the file cut short?")
+        raise KgembedError(f"{file}, line {lost.line}: the head is past its sentence's end")
     return sentence

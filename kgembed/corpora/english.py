@@ -14,8 +14,10 @@ from kgembed.source import read_source
 from kgembed.support import folders
 from kgembed.support.files import open_binary, replacing
 from kgembed.support.provenance import checksum_of
+from kgembed.text.base_forms import Reading, readings
 from kgembed.text.lexicon import Lexicon
-from kgembed.text.words import PARTS_OF_SPEECH, readings
+from kgembed.text.stop_words import STOP_WORDS
+from kgembed.text.words import PARTS_OF_SPEECH
 
 _FORMAT = 1
 DIGEST = f"wordnet/english-{_FORMAT}.npz"
@@ -24,7 +26,14 @@ _LEMMA = np.dtype([("word", "i4"), ("synset", "i4"), ("pos", "i1"), ("number", "
 
 @dataclass(frozen=True, eq=False)
 class English:
-    """`lemmas` has a record for each sense of each word, by word and then by sense number."""
+    """WordNet 3.0's words and their senses.
+
+    Attributes:
+        words: Every word, in alphabetical order.
+        synsets: The name of every synset.
+        irregular: The base words of each irregular form.
+        lemmas: A record for each sense of each word, sorted by word and then by sense number.
+    """
 
     words: list[str]
     synsets: list[str]
@@ -33,37 +42,50 @@ class English:
 
     @cached_property
     def row_of(self) -> dict[str, int]:
+        """The row of each word in `words`."""
         return {word: row for row, word in enumerate(self.words)}
 
     def lexicon(self, words: Sequence[str]) -> Lexicon:
-        """The sense and tag counts of these words; zeros for one that WordNet lacks."""
+        """Return the sense and tag counts of these words, with zeros for a word that WordNet lacks."""
         return self._lexicon.take([self.row_of.get(word, -1) for word in words])
 
-    def reading(self, form: str) -> tuple[str, str]:
-        """The likeliest base form and part of speech by tag counts. Stop words and unknown words have no part."""
-        best, most = (form, ""), (0, 0)
-        for base, needed in () if form in stop_words() else readings(form, "en", self.irregular.get(form, ())):
-            row = self.row_of.get(base, -1)
-            for column, pos in enumerate(PARTS_OF_SPEECH if row >= 0 else ""):
-                uses = (self._lexicon.tags[row, column], self._lexicon.senses[row, column])
-                # Without tags to go by, a word of its own is not an inflection: `physics` is not `physic`.
-                if needed in ("", pos) and uses > most and (uses[0] or best[0] == base or not best[1]):
-                    best, most = (base, pos), uses
+    def reading(self, form: str) -> Reading:
+        """Return a form's likeliest base form and part of speech, by WordNet's tag counts and then its senses.
+
+        A stop word or an unknown word is returned as it is, with no part of speech.
+        """
+        best, most_uses = Reading(form, ""), (0, 0)
+        if form in STOP_WORDS:
+            return best
+        for base, needed_pos in readings(form, "en", self._parts_of_speech, self.irregular.get(form, ())):
+            row = self.row_of[base]
+            for pos in needed_pos or PARTS_OF_SPEECH:
+                cell = row, PARTS_OF_SPEECH.index(pos)
+                tags, senses = self._lexicon.tags[cell], self._lexicon.senses[cell]
+                # Without tags to go by, a word of its own is not an inflection: `optics` is not `optic`.
+                may_replace = tags > 0 or base == best.word or not best.pos
+                if may_replace and (tags, senses) > most_uses:
+                    best, most_uses = Reading(base, pos), (tags, senses)
         return best
 
     def is_common_noun(self, word: str) -> bool:
+        """Return whether the word has a noun sense that is not a name."""
         return not self.senses(word, "n")["proper"].all()
 
     def senses(self, word: str, pos: str = PARTS_OF_SPEECH) -> Array:
-        """The word's lemmas in these parts of speech."""
+        """Return the word's records in `lemmas` that have one of these parts of speech."""
         row = self.row_of.get(word)
         found = self.lemmas[:0] if row is None else self.lemmas[self._word_starts[row] : self._word_starts[row + 1]]
         return found.compress(np.array([letter in pos for letter in PARTS_OF_SPEECH])[found["pos"]])
 
     def synonyms(self, word: str, pos: str = PARTS_OF_SPEECH) -> list[str]:
-        """The other words of the word's synsets: its first sense's first, and the most tagged first within each."""
+        """Return the other words of the word's synsets, in order of sense and then of tag count."""
         found = (other for synset in self.senses(word, pos)["synset"].tolist() for other in self._members[synset])
         return [other for other in dict.fromkeys(found) if other != word]
+
+    def _parts_of_speech(self, word: str) -> str | None:
+        row = self.row_of.get(word)
+        return None if row is None else self._lexicon.parts_of_speech(row)
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -88,12 +110,16 @@ class English:
 
 
 def english() -> English:
-    """Read once from WordNet's files, and afterwards from a digest in the cache."""
+    """Return WordNet 3.0's words. They are read once from WordNet's files, and afterwards from a digest in the cache.
+
+    Raises:
+        KgembedError: If WordNet is not on this machine and cannot be downloaded.
+    """
     return _cached(_digest_path())
 
 
 def digest_file() -> Path:
-    """A file that stands in for WordNet when it lies at `DIGEST` under KGEMBED_DATA."""
+    """Return the digest, which stands in for WordNet when it lies at `DIGEST` under KGEMBED_DATA."""
     english()
     return _digest_path()
 
@@ -103,14 +129,6 @@ def _digest_path() -> Path:
     if data and (data / DIGEST).exists():
         return data / DIGEST
     return folders.cache() / "wordnet" / f"english-{checksum_of([_FORMAT, str(data)])[:12]}.npz"
-
-
-@cache
-def stop_words() -> frozenset[str]:
-    """NLTK's 179 English stop words. bm25s ships them, whereas NLTK needs a download."""
-    from bm25s.stopwords import STOPWORDS_EN_PLUS
-
-    return frozenset(STOPWORDS_EN_PLUS)
 
 
 @cache

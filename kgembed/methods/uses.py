@@ -10,9 +10,10 @@ from kgembed.text.lexicon import commonness
 
 
 def word_uses(graph: Graph, keys: list[str]) -> Floats | None:
-    """These words by parts of speech (n v a r): 0 where a word is not one, or else 1 and more.
+    """Return how common each of these words is as each part of speech, or None if the graph is not lexical.
 
-    A corpus tag counts 1. A further sense, a gloss that holds the word and a cue that leads to it count a half.
+    The matrix has a row for each key and a column for each of n, v, a and r. It holds `lexicon.commonness`, or 0
+    where the word does not have that part of speech.
     """
     if not (graph.is_wordnet or graph.has_source("associations")):
         return None

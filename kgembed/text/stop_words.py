@@ -22,3 +22,14 @@ _GROUPS = (_DETERMINERS, _PRONOUNS, _AUXILIARIES, _PREPOSITIONS, _CONJUNCTIONS, 
 STOP_WORDS = frozenset(
     [word for group in (*_GROUPS, _NEGATED) for word in group.split()] + [f"{verb}'t" for verb in _NEGATED.split()]
 )
+
+_IN_GLOSSES = """
+    a about after all also an and any are as at be been being but by can could do does e especially etc for from g had
+    has have having he her him his i if in into is it its may me my no not of often on one or other our she so some
+    someone something such than that the their them then there these they this those to typically us used usually very
+    was we were what when where which who whose will with would you your
+"""
+
+# A definition needs its own list. It keeps `above` and `against`, which can be the point of a definition, and drops
+# a lexicographer's fillers. Many of these are in WordNet by accident: `a` as a vitamin, `who` as an organisation.
+GLOSS_STOP_WORDS = frozenset(_IN_GLOSSES.split())

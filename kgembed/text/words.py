@@ -1,4 +1,4 @@
-"""How words are spelled as keys, and which keys a typed word may mean."""
+"""How words, languages and parts of speech are spelled in keys."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -19,13 +19,17 @@ _RULES_BY_LAST_LETTER = {ending[-1]: [rule for rule in _RULES if rule[1][-1] == 
 
 
 def normalise(word: str) -> str:
-    """The name of the word's node: NFC, lower case, spaces for underscores."""
+    """Return the name of a word's node: in Unicode's form NFC and lower case, with spaces for underscores."""
     folded = unicodedata.normalize("NFC", word.lower()).strip()
     return folded.replace("_", " ").replace("\N{NO-BREAK SPACE}", " ").strip() or folded
 
 
 def language_tag(language: str) -> str:
-    """The short tag of a language: `da` for `dan`."""
+    """Return the short tag of a language, such as `da` for `dan`.
+
+    Raises:
+        KgembedError: If this is not a language code.
+    """
     if len(language) == 2 and language.isalpha():
         return language.lower()
     import langcodes
@@ -36,7 +40,11 @@ def language_tag(language: str) -> str:
 
 
 def part_of_speech(name: str) -> str:
-    """One of n, v, a and r. Adjective satellites count as adjectives."""
+    """Return the letter of a part of speech (n, v, a or r). Adjective satellites count as adjectives.
+
+    Raises:
+        KgembedError: If this is neither such a letter nor a name such as `noun` or `adj`.
+    """
     letter = _POS_NAMES.get(name.lower(), name.lower())
     if letter not in tuple(PARTS_OF_SPEECH):
         raise KgembedError(f"unknown part of speech {name!r}; choose from n, v, a, r")
@@ -44,12 +52,12 @@ def part_of_speech(name: str) -> str:
 
 
 def word_key(name: str, lang: str, langs: Sequence[str]) -> str:
-    """A word's key in a graph or model of these languages: `gift`, or `gift@da` among several."""
+    """Return a word's key in a graph or model of these languages: `gift`, or `gift@da` among several."""
     return f"{name}@{lang}" if len(langs) > 1 else name
 
 
 def split_key(key: str, langs: Sequence[str]) -> tuple[str, str]:
-    """The name and language in a word's key."""
+    """Return the name and the language in a word's key. A key without a language is in the first of `langs`."""
     name, _, lang = key.rpartition("@")
     return (name, lang) if len(langs) > 1 and lang in langs else (key, langs[0])
 

@@ -1,7 +1,5 @@
 """A small search engine whose query terms can pool the counts of several words, like Indri's `#syn`."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,11 +7,13 @@ from functools import cache
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from kgembed.corpora.english import stop_words
 from kgembed.numerics.arrays import Array, Ints, ranges
+from kgembed.text.stop_words import STOP_WORDS
+from kgembed.text.tokens import word_parts
 
-K1, B, MU = 1.2, 0.75, 2500
-_WORD = re.compile(r"[^\W_]+")
+K1 = 1.2  # how slowly BM25 saturates with a term's frequency
+B = 0.75  # how far BM25 corrects for a document's length
+MU = 2500  # the weight of the collection in Dirichlet smoothing, in words
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,18 @@ Query = Sequence[Pool]
 
 
 class Index:
-    """`counts` has a row for each term and a column for each document. `row_of_word` has every word that occurs."""
+    """An inverted index of documents.
+
+    Attributes:
+        counts: Term frequencies, with a row for each term and a column for each document.
+        df: The number of documents that hold each term.
+        lengths: The number of words in each document.
+        row_of_word: The row of the term for every word that occurs. With stemming, several words share a row.
+    """
 
     def __init__(self, documents: Iterable[str], *, stem: bool, is_english: bool = True) -> None:
         self.is_english = is_english
-        self._stop_words = stop_words() if is_english else frozenset()
+        self._stop_words = STOP_WORDS if is_english else frozenset()
         self._stem = _stemmer() if stem and is_english else str
         self._row_of_term: dict[str, int] = {}
         self.row_of_word: dict[str, int] = {}
@@ -43,17 +50,18 @@ class Index:
             (np.ones(len(cells[0])), cells), (len(self._row_of_term), len(texts))
         ).tocsr()
         self.df: Ints = np.diff(self.counts.indptr)
-        self._half_way = K1 * (1 - B + B * self.lengths / (self.lengths.mean() or 1))
+        self._half_saturation = K1 * (1 - B + B * self.lengths / (self.lengths.mean() or 1))
 
     def words(self, text: str) -> list[str]:
-        found = _WORD.findall(unicodedata.normalize("NFC", text.lower()))
-        return [word for word in found if word not in self._stop_words]
+        """Return the words of a text that are not stop words."""
+        return [word for word in word_parts(text) if word not in self._stop_words]
 
     def row(self, word: str) -> int | None:
+        """Return the row of a word's term, or None if no document holds it."""
         return self._row_of_term.get(self._stem(word))
 
     def bm25(self, query: Query) -> Array:
-        """Each document's score, with Lucene's IDF; -inf where nothing matches."""
+        """Return each document's BM25 score, `sum(weight * idf * saturated(tf))`, or -inf where nothing matches."""
         scores = np.zeros(len(self.lengths))
         for pool in query:
             documents, tf = self._pooled(pool.shares)
@@ -63,7 +71,10 @@ class Index:
         return np.where(scores > 0, scores, -np.inf)
 
     def dirichlet(self, query: Query) -> Array:
-        """Each document's query log-likelihood, less a constant; -inf where nothing matches."""
+        """Return each document's query log-likelihood less a constant, or -inf where nothing matches.
+
+        A term's probability is `(tf + MU * p) / (length + MU)`, where `p` is its share of the whole collection.
+        """
         scores, length = np.zeros(len(self.lengths)), 0.0
         for pool in query:
             documents, tf = self._pooled(pool.shares)
@@ -73,10 +84,12 @@ class Index:
         return np.where(scores > 0, scores - length * np.log(self.lengths + MU), -np.inf)
 
     def idf(self, df: Array | int) -> Array:
+        """Return Lucene's inverse document frequency, `log(1 + (documents - df + 0.5) / (df + 0.5))`."""
         return np.asarray(np.log1p((len(self.lengths) - df + 0.5) / (df + 0.5)))
 
     def saturated(self, tf: Array, documents: Ints) -> Array:
-        return np.asarray(tf / (tf + self._half_way[documents]))
+        """Return BM25's `tf / (tf + K1 * (1 - B + B * length / mean length))` in these documents."""
+        return np.asarray(tf / (tf + self._half_saturation[documents]))
 
     def _pooled(self, shares: Mapping[int, float]) -> tuple[Ints, Array]:
         """The documents that hold any of the rows, and their pooled counts."""
@@ -93,6 +106,7 @@ class Index:
 
 
 def best_documents(scores: Array, count: int) -> Ints:
+    """Return up to `count` documents that match a query, best first."""
     matched = np.flatnonzero(scores > -np.inf)
     return matched[np.argsort(-scores[matched], kind="stable")[:count]]
 

@@ -1,6 +1,5 @@
 """GLUE: how well a small classifier does on sentence tasks with the model's vectors frozen (Salawa 2019, chapter 6)."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
@@ -17,11 +16,11 @@ from kgembed.model import Model
 from kgembed.numerics.arrays import Array, Floats, Ints
 from kgembed.support.files import StrPath
 from kgembed.support.progress import note, progress
+from kgembed.text.tokens import is_word, treebank_tokens
 
 MAX_TOKENS = 40
 SCALE = 0.25  # the root mean square of the vectors' entries, whatever the model's own
 SMALL_TASK_ROWS = 3000  # jiant gives RTE and WNLI a narrower classifier with more dropout
-_TOKEN = re.compile(r"\w+(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|\w+|[^\w\s]")
 
 
 def glue(
@@ -111,13 +110,14 @@ class Encoded:
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))[:MAX_TOKENS] or [""]
+    return treebank_tokens(text)[:MAX_TOKENS] or [""]
 
 
 def _model_outcomes(encoded: Encoded, model: Model, runs: range) -> Iterator[Outcome]:
     rows = np.array([-1 if (row := model.find(word)) is None else row for word in encoded.words])
-    is_word = np.array([word.isalnum() for word in encoded.words])[encoded.test.tokens]
-    coverage = float((rows[encoded.test.tokens] >= 0)[is_word].sum() / max(1, is_word.sum()))
+    tokens = encoded.test.tokens
+    words = tokens[np.array([is_word(token) for token in encoded.words])[tokens]]
+    coverage = float((rows[words] >= 0).sum() / max(1, len(words)))
     return _outcomes(encoded, _predictions(encoded, model.vectors.matrix, rows, runs), coverage)
 
 
