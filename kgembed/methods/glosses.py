@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from kgembed.graph import Graph
+from kgembed.labels import SYNSET, WORD
 from kgembed.numerics.arrays import Array, numbering
 from kgembed.numerics.katz import rows_to_sum_one
 from kgembed.text.base_forms import readings
@@ -28,8 +29,8 @@ def gloss_mentions(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array]:
     inflection.
     """
     if graph not in _MENTIONS:
-        synsets, senses = graph.nodes.iloc[graph.size :], graph.senses
-        texts = [*synsets["definition"], *map(" and ".join, synsets["examples"])]
+        synsets, senses = graph.nodes_of(SYNSET), graph.senses
+        texts = [*synsets["text"], *map(" and ".join, synsets["examples"])]
         found = _mentions(graph, texts)
         own = sense_matrix(graph, np.ones(len(senses))).T > 0
         _MENTIONS[graph] = found[: len(synsets)], sparse.csr_array((found[len(synsets) :] > own).astype(np.float32))
@@ -43,7 +44,7 @@ def _mentions(graph: Graph, texts: list[str]) -> sparse.csr_array:
     words = [vocabulary.rows_for(term) for term in terms]
     term_rows = np.repeat(np.arange(len(terms)), [len(rows) for rows in words])
     word_rows = np.fromiter(chain.from_iterable(words), int)
-    terms_by_words = _marks(term_rows, word_rows, (len(terms), len(graph.lexicon.senses)))
+    terms_by_words = _marks(term_rows, word_rows, (len(terms), graph.count(WORD)))
     return sparse.csr_array((texts_by_terms @ terms_by_words).sorted_indices(), dtype=np.float32)
 
 
@@ -111,8 +112,8 @@ def _marks(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_ar
 
 def sense_matrix(graph: Graph, weights: Array) -> sparse.csr_array:
     """Return a matrix of words by synsets, whose rows sum to 1 in proportion to each sense's weight."""
-    ends = (graph.senses.word, graph.senses.synset - graph.size)
-    return rows_to_sum_one(sparse.csr_array((weights, ends), shape=(graph.size, len(graph.nodes) - graph.size)))
+    ends = (graph.senses.word, graph.senses.synset - graph.rows(SYNSET).start)
+    return rows_to_sum_one(sparse.csr_array((weights, ends), shape=(graph.count(WORD), graph.count(SYNSET))))
 
 
 def likely_senses(graph: Graph) -> sparse.csr_array:

@@ -18,7 +18,7 @@ def word_uses(graph: Graph, keys: list[str]) -> Floats | None:
     if not (graph.is_wordnet or graph.has_source("associations")):
         return None
     lexicon = graph.lexicon
-    mentions = graph.word_edges().matrix(graph.size).count_nonzero(axis=0)
+    mentions = graph.word_edges().matrix(len(graph.keys)).count_nonzero(axis=0)
     if graph.is_wordnet:
         mentions = mentions + _mentions_in_glosses(graph)
     uses = commonness(lexicon.tags, lexicon.senses, mentions[:, None])
