@@ -1,15 +1,15 @@
 """Vectors, look-up, vector files and saved models."""
 
 import gzip
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
-from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 import kgembed
 from kgembed import KgembedError, Vectors, store
@@ -22,18 +22,6 @@ KEYS = ["dog", "ice cream", "nan", "café", '"', "007"]
 @pytest.fixture
 def vectors():
     return Vectors(KEYS, np.random.default_rng(0).standard_normal((len(KEYS), 5)))
-
-
-@pytest.mark.parametrize("suffix", [".txt", ".bin"])
-def test_gensim_loads_our_files_and_agrees_on_neighbours(vectors, tmp_path, suffix):
-    write_vectors(vectors, tmp_path / f"v{suffix}")
-    theirs = KeyedVectors.load_word2vec_format(tmp_path / f"v{suffix}", binary=suffix == ".bin")
-    assert theirs.index_to_key == [key.replace(" ", "_") for key in KEYS]
-    assert np.array_equal(theirs.vectors, vectors.matrix)
-    expected = theirs.most_similar(["dog", "nan"], ["ice_cream"], topn=2)
-    found = vectors.most_similar(["dog", "nan"], ["ice cream"], topn=2)
-    assert found == [(key, pytest.approx(cosine, abs=1e-6)) for key, cosine in expected]
-    assert vectors.similarity("dog", "nan") == pytest.approx(theirs.similarity("dog", "nan"), abs=1e-6)
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".bin", ".npz", ".parquet"])
@@ -101,12 +89,6 @@ def test_an_unknown_key_is_a_key_error_with_suggestions(vectors):
         vectors["dogg"]
 
 
-def test_detachment_rules_are_nltks():
-    for pos, rules in words.ENDINGS.items():
-        ours = [tuple(rule.split(":")) for rule in rules.split()]
-        assert ours == WordNetCorpusReader.MORPHOLOGICAL_SUBSTITUTIONS[pos]
-
-
 @given(st.text(min_size=1))
 def test_normalising_twice_changes_nothing(word):
     assert words.normalise(words.normalise(word)) == words.normalise(word)
@@ -131,3 +113,30 @@ def test_a_damaged_model_is_named(mini_graph, damage):
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(KgembedError, match=r"hurt\.npz is damaged"):
         kgembed.load_model("hurt")
+
+
+def test_most_similar_takes_keys_vectors_and_weights():
+    vectors = Vectors(
+        ["east", "north", "northeast", "west", "also east"], np.array([[2, 0], [0, 1], [1, 1], [-1, 0], [1, 0]])
+    )
+    assert vectors.most_similar(["east", "north"], topn=1) == [("northeast", pytest.approx(1))]
+    assert vectors.most_similar(np.array([5, 0]), topn=2) == [("east", 1), ("also east", 1)]
+    assert vectors.most_similar(negative="east", topn=1) == [("west", 1)]
+    weighted = vectors.most_similar([("east", 3), (np.array([0, 2]), 2)], topn=None)
+    assert weighted == pytest.approx([0.6, 0.8, 1.4 / 2**0.5, -0.6, 0.6])
+    for nonsense in ([], np.ones(3), np.array([np.nan, 1])):
+        with pytest.raises(KgembedError):
+            vectors.most_similar(nonsense)
+
+
+def test_one_query_loads_no_compiler():
+    program = "import sys, kgembed; kgembed.Vectors('ab', [[1], [2]]).most_similar('a'); print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+def test_what_needs_gensim_says_where_to_get_it(vectors, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with pytest.raises(KgembedError, match=r"to_gensim.*conda-forge"):
+        vectors.to_gensim()
+    with pytest.raises(KgembedError, match=r"engine.*conda-forge"):
+        kgembed.train(kgembed.Graph.from_triples([("a", "r", "b")]), "rw", engine="gensim")

@@ -10,7 +10,7 @@ from typing import IO, Any, cast
 import numba
 import numpy as np
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.graph import Graph
 from kgembed.methods.fill import fill_missing
 from kgembed.methods.glosses import definition_links
@@ -20,6 +20,7 @@ from kgembed.methods.walks import Walker
 from kgembed.model import Model
 from kgembed.numerics.arrays import Floats, unit_rows
 from kgembed.support.files import StrPath, replacing
+from kgembed.support.gensim_extra import gensim_models
 from kgembed.support.progress import progress
 from kgembed.vector_files import word2vec_keys
 from kgembed.vectors import Vectors
@@ -111,14 +112,13 @@ def _train_with_kernel(walker: Walker, count: int, frequencies: Floats, settings
 
 
 def _train_with_gensim(walker: Walker, count: int, frequencies: Floats, settings: Settings) -> tuple[Floats, Floats]:
-    from gensim.models import Word2Vec
-
+    models = gensim_models(option("engine", "gensim"))
     with TemporaryDirectory() as folder:
         corpus = Path(folder, "walks.txt")
         with corpus.open("wb") as stream:
             _write(walker, count, settings.seed, list(map(str, range(len(frequencies)))), stream)
         with progress("Training with gensim"):
-            model = Word2Vec(
+            model = models.Word2Vec(
                 corpus_file=str(corpus),
                 vector_size=settings.dim,
                 sg=1,

@@ -26,6 +26,10 @@ class Walks:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def keeping(self, kept: Array) -> Walks:
+        """Return the same walks with only the tokens that this mask marks."""
+        return Walks(self.tokens[kept], np.append(0, np.cumsum(kept))[self.offsets])
+
 
 @dataclass(frozen=True)
 class Walker:
@@ -72,8 +76,7 @@ class Walker:
             offsets = np.append(0, np.cumsum(1 + random.geometric(1 - self.continuation, size)))
             draws = random.random((offsets[-1], 2), np.float32)
             tokens = _walk(random.choice(starts, size), offsets, draws, steps, emissions)
-            spoken = tokens >= 0  # a synset may have no word in the chosen language
-            yield Walks(tokens[spoken], np.append(0, np.cumsum(spoken))[offsets])
+            yield Walks(tokens, offsets).keeping(tokens >= 0)  # a synset may have no word in the chosen language
 
 
 def _choices(matrix: sparse.csr_array) -> _Choices:

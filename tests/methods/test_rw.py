@@ -88,11 +88,8 @@ def test_exported_walks_are_those_that_training_uses(mini_graph, tmp_path):
     assert [line.split() for line in (tmp_path / "walks.txt").read_text().splitlines()] == expected
 
 
-@pytest.mark.parametrize("engine", ["kgembed", "gensim"])
-def test_definitions_join_what_pointers_do_not(mini_graph, engine):
-    plain, glossed = (
-        kgembed.train(mini_graph, "rw", dim=24, glosses=on, engine=engine).vectors for on in (False, True)
-    )
+def test_definitions_join_what_pointers_do_not(mini_graph):
+    plain, glossed = (kgembed.train(mini_graph, "rw", dim=24, glosses=on).vectors for on in (False, True))
     assert plain.similarity("dog", "puppy") > plain.similarity("dog", "sad")
     assert glossed.similarity("bark", "dog") > plain.similarity("bark", "dog") + 0.1
 

@@ -15,7 +15,7 @@ from kgembed.corpora.corpus import read_corpus
 from kgembed.methods.thesaurus import Settings, train_thesaurus
 from kgembed.methods.thesaurus.contexts import Entries, window_contexts
 from kgembed.methods.thesaurus.settings import DENSE, SPARSE
-from kgembed.methods.thesaurus.weightings import WEIGHTINGS, Bags
+from kgembed.methods.thesaurus.weightings import WEIGHTINGS, ContextCounts
 
 pytestmark = pytest.mark.usefixtures("own_data")
 
@@ -92,7 +92,7 @@ def by_the_book(weighting, counts, query, document):
 def test_weights_multiply_to_the_published_formula(weighting, seed):
     random = np.random.default_rng(seed)
     counts = random.integers(1, 9, (6, 8)) * (random.random((6, 8)) < 0.35) + np.eye(6, 8)
-    queries, documents = WEIGHTINGS[weighting](Bags(csr_array(counts)), Settings())
+    queries, documents = WEIGHTINGS[weighting](ContextCounts(csr_array(counts)), Settings())
     expected = [[by_the_book(weighting, counts, query, document) for document in range(6)] for query in range(6)]
     assert (queries @ documents.T).toarray() == pytest.approx(np.array(expected), rel=1e-4, abs=1e-5)
 
@@ -107,7 +107,7 @@ def test_cosine_weightings_follow_their_formulas():
         "base": np.log(np.maximum(counts / chance, 1)),
     }
     for weighting, cells in formulas.items():
-        weights, _ = WEIGHTINGS[weighting](Bags(csr_array(counts)), Settings())
+        weights, _ = WEIGHTINGS[weighting](ContextCounts(csr_array(counts)), Settings())
         assert weights.toarray() == pytest.approx(cells / np.linalg.norm(cells, axis=1, keepdims=True), abs=1e-6)
 
 

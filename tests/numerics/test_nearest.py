@@ -2,13 +2,11 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from kgembed.numerics import nearest
-from kgembed.numerics.arrays import unit_rows
 from kgembed.numerics.nearest_kernels import GROUP, dense_products
 from kgembed.numerics.simd import LANES
 
@@ -37,17 +35,6 @@ def test_the_avx512_kernel_multiplies_on_any_processor():
     tile = np.empty((len(left), len(right)), np.float32)
     dense_products(left, right, np.empty((7, LANES), np.float32), tile)
     assert tile == pytest.approx(left @ right.T, abs=1e-5)
-
-
-def test_neighbours_are_gensims():
-    matrix = unit_rows(np.random.default_rng(0).standard_normal((5000, 20)))
-    theirs = KeyedVectors(20)
-    theirs.add_vectors(list(map(str, range(len(matrix)))), matrix)
-    rows, scores = nearest.top_k(matrix[:20], matrix, 10, np.arange(20))
-    for query in range(20):
-        words, cosines = zip(*theirs.most_similar(str(query)), strict=True)
-        assert list(map(int, words)) == rows[query].tolist()
-        assert scores[query] == pytest.approx(cosines, abs=1e-5)
 
 
 def test_memory_does_not_grow_with_the_number_of_pairs(monkeypatch):

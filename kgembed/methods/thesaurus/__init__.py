@@ -16,6 +16,7 @@ from kgembed.methods import thesaurus
 from kgembed.methods.resources import thread_limit
 from kgembed.methods.settings import build_settings
 from kgembed.methods.thesaurus.contexts import Entries
+from kgembed.methods.thesaurus.dense import dense_thesaurus
 from kgembed.methods.thesaurus.settings import DENSE, Settings
 from kgembed.methods.thesaurus.sparse import sparse_thesaurus
 from kgembed.model import Model
@@ -81,8 +82,6 @@ class ThesaurusJob:
         entries = Entries.of(corpus, self.settings)
         with thread_limit(self.threads), progress(f"Building {self.settings.weighting}, {len(entries.keys):,} entries"):
             if self.settings.weighting in DENSE:
-                from kgembed.methods.thesaurus.dense import dense_thesaurus  # gensim is slow to import
-
                 model = dense_thesaurus(corpus, entries, self.settings)
             else:
                 model = sparse_thesaurus(corpus, entries, self.settings)

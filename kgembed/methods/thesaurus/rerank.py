@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kgembed.methods.thesaurus.contexts import Entries
-from kgembed.methods.thesaurus.weightings import Bags
+from kgembed.methods.thesaurus.weightings import ContextCounts
 from kgembed.numerics.arrays import Floats, Ints
 
 _SAMPLE = 50
@@ -22,15 +22,15 @@ def acceptance(entries: Entries, contexts: Ints, counts: csr_array, neighbours: 
 
     The classifier is naive Bayes: the entry's contexts against those of all entries, with Witten-Bell smoothing.
     """
-    bags = Bags(counts)
+    statistics = ContextCounts(counts)
     occurrences = np.bincount(entries.rows)
     first = np.cumsum(occurrences) - occurrences
-    picks = np.random.default_rng(seed).integers(occurrences[:, None], size=(bags.size, _SAMPLE))
+    picks = np.random.default_rng(seed).integers(occurrences[:, None], size=(statistics.size, _SAMPLE))
     samples = contexts[np.argsort(entries.rows, kind="stable")[first[:, None] + picks]]
 
     variety = np.maximum(np.diff(counts.indptr), 1)
-    evidence = np.log1p(bags.tf / (bags.for_cells(variety) * bags.probability))
-    cost = np.log1p(bags.lengths / variety)
+    evidence = np.log1p(statistics.tf / (statistics.for_cells(variety) * statistics.probability))
+    cost = np.log1p(statistics.lengths / variety)
     sizes = (samples >= 0).sum(axis=2)
     weights = np.zeros(counts.shape[1] + 1, np.float32)  # the last stays 0, for slots with no context
     accepted = np.empty(neighbours.shape, np.float32)

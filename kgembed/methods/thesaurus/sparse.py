@@ -8,7 +8,7 @@ from kgembed.errors import KgembedError
 from kgembed.methods.thesaurus.contexts import Entries, dependency_counts, window_contexts, window_counts
 from kgembed.methods.thesaurus.rerank import acceptance, demoted
 from kgembed.methods.thesaurus.settings import Settings
-from kgembed.methods.thesaurus.weightings import WEIGHTINGS, Bags
+from kgembed.methods.thesaurus.weightings import WEIGHTINGS, ContextCounts
 from kgembed.model import Model, NeighbourLists
 from kgembed.numerics.arrays import Array, Ints
 from kgembed.numerics.nearest import sparse_top_k
@@ -23,7 +23,7 @@ def sparse_thesaurus(corpus: Corpus, entries: Entries, settings: Settings) -> Mo
         counts = dependency_counts(corpus, corpus.parse, entries)
     else:
         counts = window_counts(entries, contexts)
-    queries, documents = WEIGHTINGS[settings.weighting](Bags(counts), settings)
+    queries, documents = WEIGHTINGS[settings.weighting](ContextCounts(counts), settings)
     # An entry scores 1 with itself, so that scores compare between entries as cosines do.
     own = (queries * documents).sum(axis=1)
     queries = diags_array(1 / np.where(own > 0, own, 1)) @ queries

@@ -14,7 +14,7 @@ from kgembed.numerics.arrays import Array
 Weights = tuple[csr_array, csr_array]
 
 
-class Bags:
+class ContextCounts:
     """The statistics of a count matrix. All but `lengths` have one value for each of its filled cells."""
 
     def __init__(self, counts: csr_array) -> None:
@@ -38,55 +38,55 @@ class Bags:
         return unit, unit
 
 
-def tfidf(bags: Bags, _: Settings) -> Weights:
+def tfidf(counts: ContextCounts, _: Settings) -> Weights:
     """The cosine of tf * log(N / df)."""
-    return bags.cosine(bags.tf * np.log(bags.size / bags.df))
+    return counts.cosine(counts.tf * np.log(counts.size / counts.df))
 
 
-def adjusted_tfidf(bags: Bags, _: Settings) -> Weights:
+def adjusted_tfidf(counts: ContextCounts, _: Settings) -> Weights:
     """The cosine of log(1 + tf) * log(N / df)^2, which favours rare contexts as adjusted Okapi does."""
-    return bags.cosine(np.log1p(bags.tf) * np.log(bags.size / bags.df) ** 2)
+    return counts.cosine(np.log1p(counts.tf) * np.log(counts.size / counts.df) ** 2)
 
 
-def okapi(bags: Bags, settings: Settings) -> Weights:
+def okapi(counts: ContextCounts, settings: Settings) -> Weights:
     """BM25 (Robertson et al. 1998), with its IDF clipped at 0."""
-    return _okapi(bags, settings, b=0.75, idf_power=1)
+    return _okapi(counts, settings, b=0.75, idf_power=1)
 
 
-def adjusted_okapi(bags: Bags, settings: Settings) -> Weights:
+def adjusted_okapi(counts: ContextCounts, settings: Settings) -> Weights:
     """BM25 with the IDF squared and full length normalisation."""
-    return _okapi(bags, settings, b=1.0, idf_power=2)
+    return _okapi(counts, settings, b=1.0, idf_power=2)
 
 
-def _okapi(bags: Bags, settings: Settings, *, b: float, idf_power: int) -> Weights:
-    k1, k3, tf = settings.k1, settings.k3, bags.tf
+def _okapi(counts: ContextCounts, settings: Settings, *, b: float, idf_power: int) -> Weights:
+    k1, k3, tf = settings.k1, settings.k3, counts.tf
     b = b if settings.b is None else settings.b
-    idf = np.maximum(np.log((bags.size - bags.df + 0.5) / (bags.df + 0.5)), 0)
-    document = tf * (k1 + 1) / (tf + k1 * (1 - b + b * bags.length / bags.lengths.mean()))
-    return bags.matrix(tf * (k3 + 1) / (k3 + tf) * idf**idf_power), bags.matrix(document)
+    idf = np.maximum(np.log((counts.size - counts.df + 0.5) / (counts.df + 0.5)), 0)
+    document = tf * (k1 + 1) / (tf + k1 * (1 - b + b * counts.length / counts.lengths.mean()))
+    return counts.matrix(tf * (k3 + 1) / (k3 + tf) * idf**idf_power), counts.matrix(document)
 
 
-def dirichlet(bags: Bags, settings: Settings) -> Weights:
+def dirichlet(counts: ContextCounts, settings: Settings) -> Weights:
     """log((tf + mu * p) / (length + mu) / p) over shared contexts, clipped at 0 as in Lucene.
 
     Counting the contexts that are not shared would make the rarest entries everyone's neighbours.
     """
-    smoothed = (bags.tf + settings.mu * bags.probability) / (bags.length + settings.mu)
-    return bags.counts, bags.matrix(np.maximum(np.log(smoothed / bags.probability), 0))
+    smoothed = (counts.tf + settings.mu * counts.probability) / (counts.length + settings.mu)
+    return counts.counts, counts.matrix(np.maximum(np.log(smoothed / counts.probability), 0))
 
 
-def hiemstra(bags: Bags, settings: Settings) -> Weights:
+def hiemstra(counts: ContextCounts, settings: Settings) -> Weights:
     """The query's log-likelihood under (1 - lambda) * tf / length + lambda * p, less a constant of the query."""
     odds = (1 - settings.smoothing) / settings.smoothing
-    return bags.counts, bags.matrix(np.log1p(odds * bags.tf / (bags.length * bags.probability)))
+    return counts.counts, counts.matrix(np.log1p(odds * counts.tf / (counts.length * counts.probability)))
 
 
-def mutual_information(bags: Bags, _: Settings) -> Weights:
+def mutual_information(counts: ContextCounts, _: Settings) -> Weights:
     """The cosine of positive pointwise mutual information (Ferret 2013)."""
-    return bags.cosine(np.maximum(np.log(bags.tf / (bags.length * bags.probability)), 0))
+    return counts.cosine(np.maximum(np.log(counts.tf / (counts.length * counts.probability)), 0))
 
 
-WEIGHTINGS: dict[str, Callable[[Bags, Settings], Weights]] = {
+WEIGHTINGS: dict[str, Callable[[ContextCounts, Settings], Weights]] = {
     "tfidf": tfidf,
     "adjusted-tfidf": adjusted_tfidf,
     "okapi": okapi,
