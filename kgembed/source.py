@@ -9,7 +9,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from kgembed.errors import KgembedError, check_choice
+from kgembed.errors import KgembedError, check_choice, option
 from kgembed.support.progress import progress
 from kgembed.support.provenance import SourceKind, checksum_of
 
@@ -17,7 +17,7 @@ Columns = dict[str, list[Any]]
 
 
 def columns(names: str, rows: Iterable[Sequence[Any]]) -> Columns:
-    """A table from its space-separated column names and its rows. No rows give no columns."""
+    """Return a table from its space-separated column names and its rows. No rows give no columns."""
     transposed = list(zip(*rows, strict=True))
     return dict(zip(names.split(), map(list, transposed), strict=True)) if transposed else {}
 
@@ -47,31 +47,43 @@ class Source:
     report: dict[str, int] = field(default_factory=dict)
 
     def checksum(self) -> str:
-        """Of the content, so that the same data in another file or layout is the same source."""
+        """Return a hash of the content, so that the same data in another file or layout is the same source."""
         tables = (self.synsets, self.lemmas, self.synset_links, self.lemma_links)
         return checksum_of([*tables, self.associations, self.triples])
 
     def words(self) -> list[tuple[str, str]]:
-        """The name and language of each word, sorted."""
+        """Return the name and language of each word, sorted."""
         ends = ((self.lemmas, "word"), (self.associations, "cue"), (self.associations, "response"))
         return sorted({word for table, end in ends if table for word in zip(table[end], table["lang"], strict=True)})
 
 
 def read_source(loader: str, path: Path | None, options: Mapping[str, Any] | None = None) -> Source:
-    """Call the function that a package has registered under this name in the group `kgembed.loaders`."""
+    """Call the function that a package has registered under this name in the group `kgembed.loaders`.
+
+    Args:
+        loader: The name, such as `triples`.
+        path: The file or folder to read, if the loader needs one.
+        options: Keywords for the loader. Those that are None are left out.
+
+    Returns:
+        What the loader read.
+
+    Raises:
+        KgembedError: If there is no such loader, it does not take an option, or it refuses the file.
+    """
     registered = entry_points(group="kgembed.loaders")
     check_choice("loader", loader, sorted(registered.names))
     load: Callable[..., Source] = registered[loader].load()
     given = {name: value for name, value in (options or {}).items() if value is not None}
     if unknown := set(given) - set(inspect.signature(load).parameters):
-        raise KgembedError(f"the {loader} loader takes no --{min(unknown)}")
+        raise KgembedError(f"the {loader} loader takes no {option(min(unknown))}")
     with progress(f"Reading {path.name if path else loader}"), collector_paused():
         return load(path, **given)
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Loading makes millions of small objects and no cycles; collecting meanwhile doubles its time."""
+    """Turn the garbage collector off: loading makes millions of objects and no cycles, and takes half the time so."""
     was_on = gc.isenabled()
     gc.disable()
     try:

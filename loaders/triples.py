@@ -13,32 +13,47 @@ from kgembed.numerics.arrays import Array, Ints, numbering
 from kgembed.source import Columns, Source
 from kgembed.support.files import plain_name
 from kgembed.support.progress import note
-from kgembed.tables import Table, heading, number
+from kgembed.tables import Table
+from kgembed.tables.edge_columns import EDGES
+from kgembed.tables.roles import ColumnNames, Layout, settle
 
-UNTYPED = "LINKED_TO"
-_SPLIT_FILE = re.compile(r"(?:.*[._-])?(train|valid|validation|val|dev|test)(?:\.(?:txt|tsv|csv))?")
-_HEADINGS = {
-    "head": ("head", "source", "subject", "from", "src", "start", "lhs", "node1", "h", "s"),
-    "relation": ("relation", "predicate", "type", "rel", "relationship", "label", "r", "p"),
-    "tail": ("tail", "target", "object", "to", "dst", "destination", "end", "rhs", "node2", "t", "o"),
-    "weight": ("weight", "count", "score", "strength", "value", "w"),
-    "split": ("split",),
-}
+from .edge_formats import UNTYPED, read_edges
+
+_SPLIT_FILE = re.compile(r"(?:.*[._-])?(train|valid|validation|val|dev|test)(?:\.(?:txt|tsv|csv|xlsx|nt))?")
 _SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(("valid", "validation", "val", "dev"), "valid")
+_OTHER_FORMATS = (".ttl", ".rdf", ".owl", ".obo", ".n3", ".jsonld", ".json", ".xml", ".graphml", ".gml", ".gexf")
 
-Triple = tuple[str, str, str, str]
+# The head, relation, tail and split, and the weight.
+WeightedTriple = tuple[tuple[str, str, str, str], float]
 
 
-def load(path: Path | None = None) -> Source:
-    """Read head, relation, tail and an optional weight; or two names and an optional weight."""
+def load(
+    path: Path | None = None, *, columns: ColumnNames | None = None, header: bool | None = None, encoding: str = "utf-8"
+) -> Source:
+    """Read a table of triples or edges, or a folder with a train file and perhaps a valid and a test file.
+
+    Args:
+        path: The file or folder.
+        columns: The role of each column: `head`, `relation`, `tail`, `weight`, `split`, or `-` to skip it.
+        header: Whether the first row is a header. By default the file must show it.
+        encoding: That of the files.
+
+    Returns:
+        The distinct triples, sorted, with the weights of repeated ones summed.
+
+    Raises:
+        KgembedError: If the columns are in doubt, or a row is malformed.
+    """
     if path is None:
         raise KgembedError("name the file or folder that holds the triples")
+    if plain_name(path).endswith(_OTHER_FORMATS) and path.is_file():
+        raise KgembedError(f"{path} is not a table; convert it to N-Triples, or to rows of head, relation and tail")
     number_of = numbering()
     cells, weights = array("i"), array("d")
-    for file, split in _split_files(path) if path.is_dir() else [(path, "train")]:
-        for triple, weight in _rows(file, split):
-            cells.extend(map(number_of.__getitem__, triple))
-            weights.append(weight)
+    files = _split_files(path) if path.is_dir() else [(path, "train")]
+    for triple, weight in _read_files(files, columns, header, encoding):
+        cells.extend(map(number_of.__getitem__, triple))
+        weights.append(weight)
     if not weights:
         raise KgembedError(f"{path} holds no triples")
     triples = _merged(list(number_of), np.asarray(cells).reshape(-1, 4), np.asarray(weights))
@@ -63,66 +78,32 @@ def _split_files(folder: Path) -> list[tuple[Path, str]]:
     splits = [split for _, split in files]
     if "train" not in splits or len(set(splits)) < len(splits):
         raise KgembedError(f"{folder} needs one train file, and at most one valid and one test file")
-    return files
+    return sorted(files, key=lambda file: file[1] != "train")
 
 
-def _is_header(headings: list[str]) -> bool:
-    # One-letter headings count only as a full set, since `s` and `t` are likely names of nodes too.
-    words = [heading for heading in headings if len(heading) > 1]
-    ends_named = all(set(words) & set(_HEADINGS[end]) for end in ("head", "tail"))
-    all_named = len(words) > 2 and all(any(word in names for names in _HEADINGS.values()) for word in words)
-    return ends_named or all_named or "".join(headings[:3]) in ("hrt", "spo")
+def _read_files(
+    files: list[tuple[Path, str]], columns: ColumnNames | None, header: bool | None, encoding: str
+) -> Iterator[WeightedTriple]:
+    """The train file comes first, since it is the largest and so tells the most about the columns of the others."""
+    layout = None
+    for file, split in files:
+        table = Table(file, encoding=encoding)
+        if columns is None and (edges := read_edges(table)):
+            yield from (((head, relation, tail, split), weight) for head, relation, tail, weight in edges)
+        else:
+            layout = settle(table, EDGES, columns=columns, header=header, like=layout)
+            note(layout.description)
+            yield from _rows(table, layout, split)
 
 
-def _layout(table: Table) -> dict[str, int]:
-    if table.header:
-        found = {role: table.column(*names) for role, names in _HEADINGS.items()}
-        layout = {role: column for role, column in found.items() if column is not None}
-        if not {"head", "tail"} <= set(layout):
-            raise KgembedError(f"{table.path}: the header needs a head and a tail column")
-        if others := [name for column, name in enumerate(table.header) if name and column not in layout.values()]:
-            if "relation" not in layout and layout["tail"] - layout["head"] == 2:
-                return layout | {"relation": layout["head"] + 1}
-            note(f"{table.path}: the columns {', '.join(others)} are not read")
-        return layout
-    if table.width not in (2, 3, 4):
-        raise KgembedError(f"{table.path} has {table.width} columns; add a header that names head and tail")
-    if table.width == 3 and _is_weighted_edge_list(table):
-        note(f"{table.path}: the third column is read as a weight; a header can say otherwise")
-        return {"head": 0, "tail": 1, "weight": 2}
-    roles = ("head", "tail") if table.width == 2 else ("head", "relation", "tail", "weight")[: table.width]
-    return {role: column for column, role in enumerate(roles)}
-
-
-def _is_weighted_edge_list(table: Table) -> bool:
-    """Whether three unnamed columns are `head tail weight` and not `head relation tail`."""
-    first, second, third = (set(column) for column in zip(*(cells[:3] for _, cells in table.rows()), strict=True))
-    if not all(number(cell) is not None for cell in third):
-        return False
-    if bool(first & second) != bool(first & third):
-        return bool(first & second)
-    if not all(cell.isdigit() for cell in third):
-        return True
-    if all(cell.isdigit() for cell in first) and not any(cell.isdigit() for cell in second):
-        return False
-    raise KgembedError(
-        f"{table.path}: the third column could be a tail or a weight; "
-        "add the header head,relation,tail or head,tail,weight"
-    )
-
-
-def _rows(file: Path, file_split: str) -> Iterator[tuple[Triple, float]]:
-    table = Table(file, _is_header)
-    unnamed = table.width == 3 and table.header and not any(table.header[1] in names for names in _HEADINGS.values())
-    if unnamed and any(heading(cells[1]) == table.header[1] for _, cells in table.rows()):
-        table = Table(file)  # `subject antonym object` only looks like a header
-    layout = _layout(table)
-    head, tail = layout["head"], layout["tail"]
-    relation, weight, split = map(layout.get, ("relation", "weight", "split"))
+def _rows(table: Table, layout: Layout, file_split: str) -> Iterator[WeightedTriple]:
+    head, tail = layout.roles.index("head"), layout.roles.index("tail")
+    relation, weight, split = map(layout.column, ("relation", "weight", "split"))
     for line, cells in table.rows():
         names = cells[head], UNTYPED if relation is None else cells[relation], cells[tail]
         if not all(names):
-            raise table.error(line, "has an empty name; is the file cut short?")
-        if (its_split := file_split if split is None else _SPLITS.get(cells[split].lower())) is None:
+            raise table.error(line, "has an empty head, relation or tail")
+        its_split = file_split if split is None else _SPLITS.get(cells[split].lower())
+        if its_split is None:
             raise table.error(line, "the split is not train, valid or test")
         yield (*names, its_split), 1.0 if weight is None else table.amount(line, cells[weight], "weight")

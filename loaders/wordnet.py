@@ -19,17 +19,29 @@ _WORDNET_30 = (
 )
 
 
-def load(path: Path | None = None, *, lang: str | None = None) -> Source:
-    """Read a wordnet; without a path, find or download WordNet 3.0. `lang` is for `.tab` files that name none."""
+def load(path: Path | None = None, *, lang: str | None = None, encoding: str = "utf-8") -> Source:
+    """Read a wordnet.
+
+    Args:
+        path: A folder, archive or file. Without one, WordNet 3.0 is found or downloaded.
+        lang: The language of a `.tab` file that names none.
+        encoding: That of a `.tab` or WN-LMF file.
+
+    Returns:
+        Its synsets, lemmas and links; of a `.tab` file, the lemmas alone.
+
+    Raises:
+        KgembedError: If the path holds no wordnet, several, or a damaged one.
+    """
     path = path or find_wordnet()
     with files_in(path) as files:
         if files != [path]:
-            return _read_collection(path, files, lang)
-    return lmf.read(path) if plain_name(path).endswith(".xml") else omw.read(path, lang)
+            return _read_collection(path, files, lang, encoding)
+    return lmf.read(path, encoding) if plain_name(path).endswith(".xml") else omw.read(path, lang, encoding)
 
 
 def find_wordnet() -> Path:
-    """WordNet 3.0 from KGEMBED_DATA, or else from NLTK's usual folder, or else downloaded."""
+    """Return WordNet 3.0 from KGEMBED_DATA, or else from NLTK's usual folder, or else downloaded."""
     found = next((path for path in _usual_places() if path.exists()), None)
     if found:
         return found
@@ -47,7 +59,7 @@ def _usual_places() -> Iterator[Path]:
         yield Path(folder, "corpora", "wordnet.zip")
 
 
-def _read_collection(path: Path, files: Sequence[Readable], lang: str | None) -> Source:
+def _read_collection(path: Path, files: Sequence[Readable], lang: str | None, encoding: str) -> Source:
     mains = [file for file in files if file.name == "data.noun"]
     mains = mains or [file for file in files if plain_name(file).endswith((".xml", ".tab"))]
     if len(mains) != 1:
@@ -55,7 +67,7 @@ def _read_collection(path: Path, files: Sequence[Readable], lang: str | None) ->
         raise KgembedError(f"{path} holds {found}; name the folder or file of one wordnet")
     (main,) = mains
     if main.name != "data.noun":
-        return lmf.read(main) if plain_name(main).endswith(".xml") else omw.read(main, lang)
+        return lmf.read(main, encoding) if plain_name(main).endswith(".xml") else omw.read(main, lang, encoding)
     beside = {file.name: file for file in files if str(file.parent) == str(main.parent)}
     try:
         return princeton.read(lambda name: read_text(beside[name]) if name in beside else "")

@@ -9,6 +9,8 @@ import typer
 
 import kgembed
 from kgembed.cli.common import Json, Lang, ModelArgument, group, show
+from kgembed.cli.table_options import Columns, Encoding, Header
+from kgembed.errors import KgembedError
 
 if TYPE_CHECKING:
     from kgembed.evaluate import Score
@@ -21,6 +23,7 @@ Corpus = Annotated[Path | None, typer.Option(help="The text to count words in, f
 
 
 def show_scores(scores: Sequence[Score], as_json: bool) -> None:
+    """Print scores as a table, or as JSON."""
     show([score.as_row() for score in scores], as_json)
 
 
@@ -31,11 +34,24 @@ def similarity(
     against: Against = None,
     by: By = None,
     corpus: Corpus = None,
+    columns: Columns = None,
+    header: Header = None,
+    encoding: Encoding = None,
     lang: Lang = None,
     as_json: Json = False,
 ) -> None:
     """Spearman's correlation with people's ratings; by default on the thesis' six sets."""
-    scores = kgembed.evaluate.similarity(model, *data or (), against=against, by=by, corpus=corpus, lang=lang)
+    scores = kgembed.evaluate.similarity(
+        model,
+        *data or (),
+        against=against,
+        by=by,
+        corpus=corpus,
+        lang=lang,
+        columns=columns,
+        header=header,
+        encoding=encoding,
+    )
     if len(scores) > 1 and not (as_json or against or by):
         scores.append(kgembed.evaluate.Score("mean", "spearman", fmean(score.value for score in scores)))
     show_scores(scores, as_json)
@@ -50,12 +66,20 @@ def lexicon(
     against: Against = None,
     by: By = None,
     corpus: Corpus = None,
+    columns: Columns = None,
+    header: Header = None,
+    encoding: Encoding = None,
     lang: Lang = None,
     as_json: Json = False,
 ) -> None:
     """Neighbours against a reference: wordnet, moby, wordnet+moby (by default all three) or your own list."""
+    from kgembed.word_lists import read_words
+
+    if vocab is None and (columns, header, encoding) != (None, None, None):
+        raise KgembedError("--columns, --header and --encoding describe the file in --vocab, and there is none")
+    words = read_words(vocab, columns=columns, header=header, encoding=encoding) if vocab else None
     scores = kgembed.evaluate.lexicon(
-        model, *data or (), pos=pos, vocab=vocab, against=against, by=by, corpus=corpus, lang=lang
+        model, *data or (), pos=pos, vocab=words, against=against, by=by, corpus=corpus, lang=lang
     )
     show_scores(scores, as_json)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from kgembed.cli.common import Json, Lang, Replace, database, group, show
+from kgembed.cli.table_options import Columns, Encoding, Header
 
 app = group("List the loaded sources, or remove one.", runs_alone=True)
 DiscardAdditions = Annotated[
@@ -20,6 +21,9 @@ def ingest(
     path: Annotated[Path | None, typer.Argument(help="A file, folder or archive. WordNet 3.0 needs none.")] = None,
     name: Annotated[str | None, typer.Option(help="The source's name. [default: the loader's]")] = None,
     lang: Lang = None,
+    columns: Columns = None,
+    header: Header = None,
+    encoding: Encoding = None,
     attach_to: Annotated[str, typer.Option(help="The WordNet 3.0 that a .tab file adds words to.")] = "wordnet",
     replace: Replace = False,
     discard_additions: DiscardAdditions = False,
@@ -35,10 +39,14 @@ def ingest(
             attach_to=attach_to,
             discard_additions=discard_additions,
             lang=lang,
+            columns=columns,
+            header=header,
+            encoding=encoding,
         )
     show([source], as_json, [column for column in _COLUMNS if source[column]])
-    for what, count in () if as_json else source["report"].items():
-        print(f"{count:>11,}  {what}")
+    if not as_json:
+        for what, count in source["report"].items():
+            print(f"{count:>11,}  {what}")
 
 
 @app.callback()

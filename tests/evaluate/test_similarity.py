@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from kgembed import KgembedError, evaluate
-from kgembed.evaluate.word_pairs.scoring import read_pairs, spearman_score
+from kgembed.evaluate.word_pairs.scoring import spearman_score
+from kgembed.evaluate.word_pairs.sets import read_pairs
 from kgembed.support.provenance import SourceRecord
 from kgembed.vector_files import write_vectors
 

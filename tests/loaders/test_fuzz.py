@@ -25,7 +25,7 @@ from kgembed.evaluate.query_expansion.collections import read_collection
 from kgembed.evaluate.reference_lexicons.scoring import read_lists
 from kgembed.evaluate.sentence_tasks.sets import read_tasks
 from kgembed.evaluate.substitution.sets import read_answers, read_gold
-from kgembed.evaluate.word_pairs.scoring import pair_sets
+from kgembed.evaluate.word_pairs.sets import pair_sets
 from kgembed.source import read_source
 from kgembed.study.plan import Plan
 from kgembed.vector_files import write_vectors
