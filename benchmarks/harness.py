@@ -12,7 +12,7 @@ import numba
 import numpy as np
 
 import kgembed
-from kgembed.evaluate.word_pairs.scoring import THESIS_SETS
+from kgembed.evaluate.word_pairs.sets import THESIS_SETS
 
 PEERS = Path(__file__).parent / "peers"
 # A child inherits its parent's peak memory, so a small process stands in between.

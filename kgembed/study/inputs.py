@@ -12,7 +12,7 @@ from kgembed.evaluate.query_expansion import collections as ir_collections
 from kgembed.evaluate.reference_lexicons import scoring as reference_lexicons
 from kgembed.evaluate.sentence_tasks import sets as glue_sets
 from kgembed.evaluate.substitution import sets as lexsub_sets
-from kgembed.evaluate.word_pairs import scoring as word_pairs
+from kgembed.evaluate.word_pairs import sets as word_pairs
 from kgembed.study.graph_archive import save_graph
 from kgembed.study.plan import EvaluationPlan, GraphPlan
 from kgembed.support import folders
