@@ -1,6 +1,6 @@
 """Keys and their vectors, under the names that gensim users know."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from numbers import Real
 from typing import Any, overload
@@ -17,6 +17,14 @@ type Terms = Term | Iterable[Term | tuple[Term, float]] | None
 """One term, or several, each of which may come in a pair with its weight."""
 
 
+class UnplacedError(UnknownWordError):
+    """A node that was in the graph, but that training could not place."""
+
+    def __init__(self, key: str, where: str = "the model") -> None:
+        super().__init__(key, (), where)
+        self.args = (f"{key!r} has no vector in {where}, because no training edge links it to another node",)
+
+
 class Vectors:
     """A matrix whose rows have keys. Keys must match exactly here, whereas `Model.find` is forgiving.
 
@@ -25,13 +33,15 @@ class Vectors:
     Args:
         keys: Distinct keys, in the order of the rows.
         matrix: One row for each key. It is kept as float32.
+        unplaced: Keys that training could not place. They have no row, and asking for one says why.
 
     Raises:
         KgembedError: If a key is repeated, or the matrix does not have one row for each.
     """
 
-    def __init__(self, keys: Sequence[str], matrix: Array) -> None:
+    def __init__(self, keys: Sequence[str], matrix: Array, unplaced: Collection[str] = ()) -> None:
         self.keys = list(keys)
+        self.unplaced = unplaced
         self.matrix: Floats = np.ascontiguousarray(matrix, dtype=np.float32)
         self.key_to_index = {key: row for row, key in enumerate(self.keys)}
         if len(self.key_to_index) != len(self.keys):
@@ -73,7 +83,7 @@ class Vectors:
             UnknownWordError: If there is no such key. It is a `KeyError`, and suggests close spellings.
         """
         if key not in self.key_to_index:
-            raise UnknownWordError(key, self.keys)
+            raise UnplacedError(key) if key in self.unplaced else UnknownWordError(key, self.keys)
         return self.key_to_index[key]
 
     def similarity(self, first: str, second: str) -> float:

@@ -25,6 +25,7 @@ from kgembed.support.progress import progress
 from kgembed.vector_files import word2vec_keys
 from kgembed.vectors import Vectors
 
+NEEDS_EDGES = False  # a walk can place a word that is in no word triple
 PRESETS = {
     "thesis": {
         "walks": 70_000_000,
