@@ -16,7 +16,9 @@ Model = Annotated[str | None, typer.Option("--model", "-m", help="By default the
 def predict(head: str, relation: str, model: Model = None, k: Count = 10, as_json: Json = False) -> None:
     """List the likeliest tails, and mark those that the graph has."""
     rows = kgembed.predict(head, relation, model, k)
-    show(rows if as_json else [row | {"known": row["split"]} for row in rows], as_json, ("tail", "score", "known"))
+    if not as_json:
+        rows = [row | {"known": row["split"]} for row in rows]
+    show(rows, as_json, ("tail", "score", "known"))
 
 
 @evaluate.app.command()

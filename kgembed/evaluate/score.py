@@ -6,9 +6,16 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Score:
-    """`value` is on its natural scale, and NaN where nothing could be scored. `low` to `high` is a 95% interval.
+    """One metric of one model on one data set.
 
-    `coverage` is the share of the data set's items that the model has words for.
+    Attributes:
+        dataset: The data set's name.
+        metric: The metric's name. A baseline adds a suffix, as in `map_random`.
+        value: The score on its natural scale (0.61, not 61), or NaN if nothing could be scored.
+        coverage: The share of the data set's items that the model has words for.
+        low: The lower end of a 95% interval.
+        high: Its upper end.
+        details: Whatever else the task reports, such as the number of items or a p-value.
     """
 
     dataset: str
@@ -20,7 +27,6 @@ class Score:
     details: dict[str, Any] = field(default_factory=dict)
 
     def as_row(self) -> dict[str, Any]:
-        """The fields that apply, then the details."""
-        fields = {name: value for name, value in vars(self).items() if value is not None}
-        details = fields.pop("details")
-        return fields | details  # type: ignore[no-any-return]
+        """Return the fields that apply and then the details, as `--json` prints them."""
+        fields = {name: value for name, value in vars(self).items() if name != "details" and value is not None}
+        return fields | self.details

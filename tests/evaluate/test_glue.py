@@ -11,7 +11,7 @@ from sklearn import metrics
 
 from kgembed import KgembedError, Model, Vectors, evaluate
 from kgembed.evaluate.sentence_tasks import classifier
-from kgembed.evaluate.sentence_tasks import scoring as sentence_tasks
+from kgembed.evaluate.sentence_tasks import metrics as our_metrics
 from kgembed.evaluate.sentence_tasks.sets import read_examples, read_tasks
 from kgembed.vector_files import write_vectors
 
@@ -60,9 +60,9 @@ def glue_folder(own_data):
 def test_metrics_are_scikit_learns_averaged_over_runs(table):
     values = np.array(table)
     for ours, theirs, shown in (
-        (sentence_tasks.mcc, metrics.matthews_corrcoef, values),
-        (sentence_tasks.accuracy, metrics.accuracy_score, values),
-        (sentence_tasks.f1, metrics.f1_score, values % 2),
+        (our_metrics.mcc, metrics.matthews_corrcoef, values),
+        (our_metrics.accuracy, metrics.accuracy_score, values),
+        (our_metrics.f1, metrics.f1_score, values % 2),
     ):
         expected = np.mean([theirs(shown[:, 0], shown[:, run]) for run in (1, 2)])
         assert ours(np.stack([shown, shown[::-1]])) == pytest.approx([expected] * 2, abs=1e-6)

@@ -13,10 +13,11 @@ from pykeen.evaluation import RankBasedEvaluator
 from pykeen.triples import CoreTriplesFactory
 
 import kgembed
-from kgembed import Graph, KgembedError, Vectors, store
+from kgembed import Graph, KgembedError, Model, Vectors, store
 from kgembed.evaluate import links
-from kgembed.evaluate.link_prediction import scoring as link_prediction
-from kgembed.evaluate.link_prediction.scoring import filtered_ranks
+from kgembed.evaluate.link_prediction import ranks as link_ranks
+from kgembed.evaluate.link_prediction.ranks import filtered_ranks
+from kgembed.methods.prediction import LinkScorer
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +59,7 @@ def in_pykeen(model, mapped):
     ids=str,
 )
 def test_metrics_and_scores_are_pykeens(options, monkeypatch):
-    monkeypatch.setattr(link_prediction, "_BLOCK_SCORES", 300)
+    monkeypatch.setattr(link_ranks, "_BLOCK_SCORES", 300)
     model = kgembed.train(clubs(), epochs=2, **QUICK | options)
     mapped = torch.tensor(np.stack(model.triples.columns[:3], axis=1)).long()
     theirs = in_pykeen(model, mapped)
@@ -96,14 +97,61 @@ def test_ranks_with_ties_match_a_count_by_hand(rows):
     assert filtered_ranks(scores_of, graph.edges, graph.edges, graph.size).tolist() == expected
 
 
-def test_cosine_scores_a_model_without_relations_and_an_unseen_entity_counts():
-    graph = Graph.from_triples([("a", "r", "b"), ("b", "r", "c"), ("a", "r", "new", 1.0, "test")])
-    angles = np.array([0, 0.1, 0.9, 1.0])
-    vectors = Vectors(graph.keys, np.stack([np.cos(angles), np.sin(angles)], axis=1) * [[1], [9], [1], [2]])
-    scores = links(replace(kgembed.train(graph, "random"), spaces={"entity": vectors}))
-    # As a tail, `new` follows a and c, with b filtered out. As a head, `a` is last of four.
-    assert values(scores) == pytest.approx({"mrr": (1 / 3 + 1 / 4) / 2, "hits@1": 0, "hits@3": 0.5, "hits@10": 1})
+def by_cosine(rows, angles):
+    """A model of these triples without relation parameters, whose vectors have these angles and any length."""
+    graph = Graph.from_triples(rows)
+    matrix = np.array([[np.cos(angles[key]), np.sin(angles[key])] for key in graph.keys])
+    lengths = np.arange(1, len(matrix) + 1)[:, None]
+    return Model({"entity": Vectors(graph.keys, matrix * lengths)}, triples=graph.edges)
+
+
+ANGLES = {"a": 0, "b": 0.1, "c": 1.1, "d": 1.0}
+
+
+@pytest.mark.parametrize("self_loops", [[], [("c", "r", "c")]])
+def test_by_cosine_the_given_node_is_no_candidate(self_loops):
+    model = by_cosine([("a", "r", "b"), ("b", "r", "c"), ("a", "r", "d", 1.0, "test"), *self_loops], ANGLES)
+    scores = links(model)
+    # As a tail, d is first once b is filtered out. As a head, a follows c and b.
+    assert values(scores) == pytest.approx({"mrr": (1 + 1 / 3) / 2, "hits@1": 0.5, "hits@3": 1, "hits@10": 1})
     assert all(0 <= score.low <= score.value <= score.high <= 1 and score.low < score.high for score in scores)
+    assert [row["tail"] for row in kgembed.predict("a", "r", model)] == ["b", "d", "c"]
+
+
+def test_by_cosine_a_self_loop_is_covered_but_missed():
+    mrr = links(by_cosine([("a", "r", "b"), ("a", "r", "a", 1.0, "test")], ANGLES))[0]
+    assert (mrr.value, mrr.coverage) == (0, 1)
+
+
+def test_by_cosine_a_tail_has_the_rank_that_predict_gives_it():
+    model = kgembed.train(clubs(), "random")
+    asked = model.triples.where(model.triples.split == 2)
+    ranks = filtered_ranks(LinkScorer(model), asked, model.triples, len(model.keys))
+    for head, code, tail, rank in zip(asked.head, asked.relation, asked.tail, ranks[:, 1], strict=True):
+        rows = kgembed.predict(model.keys[head], asked.relations[code], model, k=1000)
+        rivals = [row["tail"] for row in rows if not row["known"] or row["tail"] == model.keys[tail]]
+        assert rivals.index(model.keys[tail]) + 1 == rank
+
+
+def test_triples_that_a_cut_removed_are_misses(model):
+    whole = links(model)[0]
+    size = whole.details["triples"]
+    cut = links(replace(model, selection=replace(model.selection, cut_triples=(7, 5, 3 * size))))[0]
+    assert (cut.value, cut.coverage, cut.details) == (pytest.approx(whole.value / 4), 0.25, {"triples": 4 * size})
+    emptied = by_cosine([("a", "r", "b")], ANGLES)
+    mrr = links(replace(emptied, selection=replace(emptied.selection, cut_triples=(0, 0, 2))))[0]
+    assert (mrr.value, mrr.coverage, mrr.details) == (0, 0, {"triples": 2})
+
+
+def test_a_node_without_a_training_edge_is_never_offered_and_its_triples_count():
+    rows = [*club_rows(), ("0a", "knows", "stranger", 1.0, "test")]
+    model = kgembed.train(Graph.from_triples(rows), "kge", epochs=1, **QUICK)
+    assert "stranger" not in [row["tail"] for row in kgembed.predict("0a", "knows", model, k=1000)]
+    with pytest.raises(KgembedError, match="no training edge"):
+        kgembed.predict("stranger", "knows", model)
+    tested = sum(row[4] == "test" for row in rows)
+    mrr = links(model)[0]
+    assert (mrr.details["triples"], mrr.coverage) == (tested, (tested - 1) / tested)
 
 
 def test_a_file_scores_like_the_split_and_unknown_names_are_misses(model, tmp_path):
@@ -129,9 +177,9 @@ def test_training_triples_are_never_scored(model, tmp_path, capsys):
 
 def test_a_model_with_nothing_held_out_is_refused(mini_graph):
     for graph in (mini_graph, clubs_without_splits()):
-        with pytest.raises(KgembedError, match="--holdout"):
+        with pytest.raises(KgembedError, match="train with holdout="):
             links(kgembed.train(graph, "random"))
-    with pytest.raises(KgembedError, match="no valid split; pass --split test"):
+    with pytest.raises(KgembedError, match="no valid split; pass split='test'"):
         links(kgembed.train(mini_graph, "random", holdout=0.3), split="valid")
 
 
@@ -155,7 +203,7 @@ def test_predict_marks_what_the_graph_has(model):
 
 def test_a_saved_model_predicts_alike(mini_graph, monkeypatch, tmp_path):
     monkeypatch.setenv("KGEMBED_HOME", str(tmp_path))
-    with pytest.raises(KgembedError, match="kgembed train kge"):
+    with pytest.raises(KgembedError, match="no saved model has relation parameters"):
         kgembed.predict("geese", "hypernym")
     model = kgembed.train(mini_graph, "sme", bilinear=True, epochs=5, **QUICK)
     for each in (model, kgembed.train(mini_graph, "random")):

@@ -11,7 +11,7 @@ from scipy import stats
 
 from kgembed.corpora.corpus import read_corpus
 from kgembed.corpora.english import english
-from kgembed.errors import KgembedError, check_choice
+from kgembed.errors import KgembedError, check_choice, option
 from kgembed.evaluate.common.statistics import fisher_interval, spearman_interval
 from kgembed.evaluate.outcomes import Outcome
 from kgembed.evaluate.score import Score
@@ -26,20 +26,32 @@ _QUANTILES = (0.2, 0.4, 0.6, 0.8)
 
 @dataclass(frozen=True)
 class Breakdown:
+    """A request to repeat scores on the rarer, or the less ambiguous, of their items.
+
+    Attributes:
+        by: The trait of the words: `frequency` or `polysemy`.
+        corpus: The text to count frequencies in, if any.
+    """
+
     by: str
     corpus: Path | None
 
     @classmethod
     def of(cls, by: str | None, corpus: StrPath | None) -> Self | None:
+        """Return the breakdown that a task's arguments ask for, or None if they ask for none.
+
+        Raises:
+            KgembedError: If the trait is unknown, or a corpus is given for anything but frequency.
+        """
         if corpus is not None and by != "frequency":
-            raise KgembedError("--corpus gives the counts for --by frequency; pass both, or neither")
+            raise KgembedError(f"{option('corpus')} gives the counts for {option('by', 'frequency')}; pass both")
         if by is None:
             return None
         check_choice("breakdown", by, ("frequency", "polysemy"))
         return cls(by, None if corpus is None else Path(corpus))
 
     def scores(self, model: Model, outcomes: Sequence[Outcome]) -> list[Score]:
-        """Each score over the items up to rising limits; for a mean, also its items' correlation with the trait."""
+        """Return each score on the items up to each quintile; for a mean, also its correlations with the trait."""
         trait = self._frequency(model) if self.by == "frequency" else _from_wordnet(model, "senses")
         # A pair is as frequent as its commoner word, and has the senses of both.
         join = max if self.by == "frequency" else sum
@@ -48,7 +60,8 @@ class Breakdown:
             traits = np.array([join([trait(normalise(word)) for word in words]) for words in outcome.words])
             if len(traits):
                 scores += self._up_to_limits(outcome, traits)
-                scores += () if outcome.statistic else self._correlations(outcome, traits)
+                if outcome.statistic is None:
+                    scores += self._correlations(outcome, traits)
         return scores
 
     def _frequency(self, model: Model) -> Callable[[str], int]:
@@ -56,11 +69,13 @@ class Breakdown:
             with progress(f"Counting the words of {self.corpus.name}"):
                 corpus = read_corpus(self.corpus, model.langs[0])
             counts = dict(zip(corpus.words, np.bincount(corpus.tokens).tolist(), strict=True))
-            wordnet = english() if model.langs[0] == "en" else None
-            return lambda word: counts.get(word) or (counts.get(wordnet.reading(word)[0], 0) if wordnet else 0)
+            if model.langs[0] != "en":
+                return lambda word: counts.get(word, 0)
+            wordnet = english()  # the corpus is counted by base forms
+            return lambda word: counts.get(word) or counts.get(wordnet.reading(word).word, 0)
         if "frequency" in model.parameters:
-            return lambda word: int(model.parameters["frequency"][model.find(word) or 0])
-        note("Frequencies are WordNet's tag counts; pass --corpus to count words in your own text")
+            return _by_row(model, model.parameters["frequency"])
+        note(f"Frequencies are WordNet's tag counts; pass {option('corpus')} to count words in your own text")
         return _from_wordnet(model, "tags")
 
     def _up_to_limits(self, outcome: Outcome, traits: Array) -> Iterator[Score]:
@@ -89,11 +104,19 @@ def _from_wordnet(model: Model, what: str) -> Callable[[str], int]:
         wordnet = english()
 
         def count(word: str) -> int:
-            lemmas = wordnet.senses(word if word in wordnet.row_of else wordnet.reading(word)[0])
+            lemmas = wordnet.senses(word if word in wordnet.row_of else wordnet.reading(word).word)
             return len(lemmas) if what == "senses" else int(lemmas["count"].sum())
 
         return count
     if model.lexicon is None:
-        raise KgembedError(f"{model.name} has no wordnet to count {what} in; use --by frequency with --corpus")
-    totals = getattr(model.lexicon, what).sum(axis=1)
-    return lambda word: int(totals[model.find(word) or 0])
+        way_out = f"use {option('by', 'frequency')} with {option('corpus')}"
+        raise KgembedError(f"{model.name} has no wordnet to count {what} in; {way_out}")
+    return _by_row(model, getattr(model.lexicon, what).sum(axis=1))
+
+
+def _by_row(model: Model, counts: Array) -> Callable[[str], int]:
+    def count(word: str) -> int:
+        row = model.find(word)
+        return 0 if row is None else int(counts[row])
+
+    return count

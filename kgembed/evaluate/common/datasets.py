@@ -15,26 +15,41 @@ GITHUB = "https://raw.githubusercontent.com"
 
 @dataclass(frozen=True)
 class KnownFile:
-    """`path` is its place under KGEMBED_DATA, where it may also lie compressed or, if an archive, unpacked."""
+    """A file that can be downloaded.
+
+    Attributes:
+        path: Its place under KGEMBED_DATA, where it may also lie compressed or, if it is an archive, unpacked.
+        url: Where it is downloaded from.
+        checksum: What a download must match.
+    """
 
     path: str
     url: str
     checksum: str
 
     def local(self) -> Path | None:
+        """Return the user's own copy under KGEMBED_DATA, if there is one."""
         data = folders.data()
+        if data is None:
+            return None
         unpacked = self.path.removesuffix(".zip").removesuffix(".tar.gz")
         names = (unpacked, self.path, *(self.path + suffix for suffix in (".gz", ".bz2", ".xz")))
-        return next((data / name for name in names if (data / name).exists()), None) if data else None
+        return next((data / name for name in names if (data / name).exists()), None)
 
     def is_at_hand(self) -> bool:
+        """Return whether the file can be had without a download."""
         return bool(self.local()) or (folders.cache() / "data" / self.path).exists()
 
     def fetch(self) -> Path:
-        """The user's own copy, or else the download."""
+        """Return the user's own copy, or else the download."""
         return self.local() or self.download()
 
     def download(self) -> Path:
+        """Return the copy in the cache, downloading it first if need be.
+
+        Raises:
+            KgembedError: If the download fails. The message says where to put the file by hand.
+        """
         way_out = f"get {self.url} and save it as {self.path} in the folder that KGEMBED_DATA names"
         return download(self.url, self.checksum, f"data/{self.path}", way_out)
 
@@ -48,7 +63,7 @@ class KnownFolder:
     checksums: Mapping[str, str]
 
     def fetch(self) -> Path:
-        """The user's own copy if it is whole, or else the download."""
+        """Return the user's own folder if it has every file, or else the download."""
         files = [KnownFile(f"{self.path}/{name}", f"{self.url}/{name}", sum_) for name, sum_ in self.checksums.items()]
         data = folders.data()
         if data and all(file.local() for file in files):
@@ -59,7 +74,11 @@ class KnownFolder:
 
 
 def known_name(item: StrPath, known: Collection[str]) -> str | None:
-    """The known set that an argument names, or None if it is a path. A folder of a known name is written `./name`."""
+    """Return the known set that an argument names, or None if it is a path. A folder of such a name is `./name`.
+
+    Raises:
+        KgembedError: If it is neither a known set nor a path that exists.
+    """
     name = re.sub(r"[-_]", "", item.lower()) if isinstance(item, str) else ""
     if name in known and not Path(item).is_file():
         return name
@@ -69,5 +88,7 @@ def known_name(item: StrPath, known: Collection[str]) -> str | None:
 
 
 def set_name(path: Path) -> str:
-    """A folder's name, or a file's without its suffixes."""
-    return path.resolve().name if path.is_dir() else re.sub(r"(\.\w+)?(\.(gz|bz2|xz))?$", "", path.name, count=1)
+    """Return the name that a set gets from its path: a folder's name, or a file's without its suffixes."""
+    if path.is_dir():
+        return path.resolve().name
+    return re.sub(r"(\.\w+)?(\.(gz|bz2|xz))?$", "", path.name, count=1)

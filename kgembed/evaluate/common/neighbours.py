@@ -8,9 +8,13 @@ from kgembed.numerics.nearest import top_k
 
 
 def neighbour_rows(model: Model, rows: Ints, k: int, among: Ints | None = None) -> tuple[Ints, Floats]:
-    """For each of the model's `rows`, its `k` nearest others `among` these rows, and their scores.
+    """Return the rows of each word's nearest others, best first, and their scores.
 
-    Where there are fewer, rows are padded with -1 and scores with 0.
+    Args:
+        model: A model with vectors or with neighbour lists.
+        rows: The words to find neighbours for.
+        k: How many to find. Where there are fewer, rows are padded with -1 and scores with 0.
+        among: The rows that may be neighbours. By default all may.
     """
     position = np.full(len(model.keys) + 1, -1)  # with a last one for the padding to find
     among = np.arange(len(model.keys)) if among is None else among

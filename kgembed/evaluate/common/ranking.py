@@ -8,7 +8,13 @@ from kgembed.numerics.arrays import Array, Ints
 
 
 def ranking_measures(hits: Array, relevant: Ints, cutoffs: Sequence[int]) -> dict[str, Array]:
-    """`map`, `rprec` and `p@k` for each list. `hits` marks its relevant results; `relevant` counts all there are."""
+    """Return each list's average precision (`map`), R-precision (`rprec`) and precision at each cutoff (`p@k`).
+
+    Args:
+        hits: A row for each ranked list, which marks its relevant results.
+        relevant: How many relevant results exist for each list, found or not.
+        cutoffs: The ranks at which precision is measured.
+    """
     found = np.cumsum(hits, axis=1, dtype=np.int32)
     depth = hits.shape[1]
     return {

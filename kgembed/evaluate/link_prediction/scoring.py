@@ -1,138 +1,74 @@
-"""Link prediction: the filtered rank of each held-out triple's head, and of its tail, among all nodes."""
+"""Link prediction: how highly a model ranks the true head and tail of triples that it has not seen."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from kgembed.errors import KgembedError, check_choice
+from kgembed.errors import KgembedError, check_choice, option
+from kgembed.evaluate.link_prediction.ranks import MISSED, filtered_ranks
+from kgembed.evaluate.link_prediction.sets import TripleSet, own_split, read_triple_set
 from kgembed.evaluate.score import Score
-from kgembed.methods.prediction import LinkScores, find_relation, link_scores, triples_of
+from kgembed.methods.prediction import LinkScorer, triples_of
 from kgembed.model import Model
-from kgembed.numerics.arrays import Array, ranges
+from kgembed.numerics.arrays import Array
 from kgembed.numerics.edges import SPLITS, Edges
-from kgembed.source import read_source
 from kgembed.store import load_model
 from kgembed.support.files import StrPath
-from kgembed.support.progress import note, progress
 
-_BLOCK_SCORES = 1 << 23
-_ROUNDING = 1e-6  # equal vectors can score this far apart, relatively, within one matrix product
+CUTOFFS = (1, 3, 10)
 
 
 def links(model: Model | StrPath, *data: StrPath, split: str = "test") -> list[Score]:
-    """Filtered MRR and Hits@1, 3 and 10, on the model's own held-out split or on files of triples.
+    """Score a model by the filtered rank of each held-out triple's head, and of its tail, among all nodes.
 
-    Triples that the model was trained on are left out. One with a name that the model lacks counts as a miss.
+    Triples that the model was trained on are left out. A triple with a node that the model has no vector for counts
+    as a miss, and lowers `coverage`. A model without relation parameters ranks by cosine, as `predict` does.
+
+    Args:
+        model: A model, or the name or path of a saved one.
+        *data: Files or folders of triples. By default the model's own held-out split is scored.
+        split: `test` or `valid`.
+
+    Returns:
+        For each set, the mean reciprocal rank (`mrr`) and the shares `hits@1`, `hits@3` and `hits@10`.
+
+    Raises:
+        KgembedError: If there is no triple that the model has not seen, or the model does not record its edges.
     """
     if split == "train":
-        raise KgembedError("a model is not scored on the edges that it was trained on; choose --split valid or test")
+        choices = f"{option('split', 'valid')} or {option('split', 'test')}"
+        raise KgembedError(f"a model is not scored on the edges that it was trained on; choose {choices}")
     check_choice("split", split, SPLITS[1:])
     loaded = load_model(model)
-    triples = triples_of(loaded)
-    sets = [_read(loaded, Path(path), split) for path in data] or [(split, _own_split(loaded, split), 0)]
-    unseen = [_unseen(name, asked, triples) for name, asked, _ in sets]
-    known, scores_of = Edges.joined([triples, *unseen]), link_scores(loaded)
-    scores = []
-    for (name, _, unknown), asked in zip(sets, unseen, strict=True):
-        ranks = filtered_ranks(scores_of, asked, known, len(loaded.keys))
-        scores += _scores(name, np.vstack([ranks, np.full((unknown, 2), np.inf)]))
+    sets = [read_triple_set(loaded, Path(path), split) for path in data] or [own_split(loaded, split)]
+    known = Edges.joined([triples_of(loaded), *(each.covered for each in sets)])
+    scorer = LinkScorer(loaded)
+    scores: list[Score] = []
+    for each in sets:
+        scores += _scores(each, filtered_ranks(scorer, each.covered, known, len(loaded.keys)))
     return scores
 
 
-def filtered_ranks(scores_of: LinkScores, asked: Edges, known: Edges, nodes: int) -> Array:
-    """The rank of each triple's head and of its tail, with the other `known` answers out of the running.
-
-    Among ties the rank is the mean of the best and the worst, so scoring everything alike gains nothing.
-    """
-    ranks, block = np.empty((len(asked), 2)), max(1, _BLOCK_SCORES // nodes)
-    with progress("Ranking", ranks.size) as advance:
-        for column, (wanted, given) in enumerate([("head", "tail"), ("tail", "head")]):
-            questions = _questions(known, given)
-            order = np.argsort(questions)
-            questions, answers = questions[order], getattr(known, wanted)[order]
-            for code in np.unique(asked.relation):
-                related = np.flatnonzero(asked.relation == code)
-                for rows in np.split(related, range(block, len(related), block)):
-                    part, each = asked.where(rows), np.arange(len(rows))
-                    scores = scores_of(getattr(part, given), asked.relations[code], wanted)
-                    true = scores[each, getattr(part, wanted)][:, None]
-                    starts, ends = np.searchsorted(questions, [_questions(part, given) + step for step in (0, 1)])
-                    scores[np.repeat(each, ends - starts), answers[ranges(starts, ends - starts)]] = -np.inf
-                    slack = _ROUNDING * np.abs(true)
-                    # Counted from below, so that a score that is not a number ranks last.
-                    beaten = (scores < true - slack).sum(axis=1) + (scores <= true + slack).sum(axis=1)
-                    ranks[rows, column] = 1 + nodes - beaten / 2
-                    advance(len(rows))
-    return ranks
-
-
-def _questions(edges: Edges, given: str) -> Array:
-    return np.asarray(edges.relation.astype(np.int64) << 32 | getattr(edges, given))
-
-
-def _own_split(model: Model, split: str) -> Edges:
-    triples = triples_of(model)
-    asked = triples.where(triples.split == SPLITS.index(split))
-    if len(asked):
-        return asked
-    if triples.split.any():
-        raise KgembedError(f"{model.name} has no {split} split; pass --split {SPLITS[triples.split.max()]}")
-    raise KgembedError(
-        f"{model.name} was trained on all of its edges, so none can be scored; train with --holdout 0.05"
-    )
-
-
-def _read(model: Model, path: Path, split: str) -> tuple[str, Edges, int]:
-    """A file's name, its triples in the model's numbers, and how many more it has with names that the model lacks."""
-    triples, table = triples_of(model), read_source("triples", path).triples
-    rows = list(zip(table["head"], table["relation"], table["tail"], table["split"], strict=True))
-    if any(row[3] != "train" for row in rows):
-        rows = [row for row in rows if row[3] == split]
-    code_of = {name: find_relation(triples, name) for name in set(table["relation"])}
-    found = [
-        (model.find(head, base_forms=False), code_of[relation], model.find(tail, base_forms=False))
-        for head, relation, tail, _ in rows
-    ]
-    covered = np.array([row for row in found if None not in row], np.int32).reshape(-1, 3)
-    if not len(covered):
-        raise KgembedError(f"{path} has no {split} triple whose head, relation and tail {model.name} knows")
-    head, relation, tail = np.unique(covered, axis=0).T
-    edges = Edges.named(head, [triples.relations[code] for code in relation], tail)
-    return path.stem, replace(edges, relation=relation, relations=triples.relations), len(found) - len(covered)
-
-
-def _unseen(name: str, asked: Edges, triples: Edges) -> Edges:
-    training = triples.where(triples.split == 0)
-    both = Edges.joined([training, asked])
-    questions = np.unique(_questions(both, "head"), return_inverse=True)[1]
-    numbers = questions.astype(np.int64) << 32 | both.tail
-    seen = np.isin(numbers[len(training) :], numbers[: len(training)])
-    if seen.all():
-        raise KgembedError(f"the model was trained on every triple of {name}; score it on triples that it has not seen")
-    if seen.any():
-        note(f"{name}: left out {seen.sum():,} of {len(asked):,} triples, which the model was trained on")
-    return asked.where(~seen)
-
-
-def _scores(dataset: str, ranks: Array) -> list[Score]:
-    metrics = {"mrr": 1 / ranks} | {f"hits@{k}": ranks <= k for k in (1, 3, 10)}
-    coverage, details = float(np.isfinite(ranks).mean()), {"triples": len(ranks)}
-    values = {metric: float(each.mean()) for metric, each in metrics.items()}
-    return [
-        Score(dataset, metric, values[metric], coverage, *_interval(each.mean(axis=1)), details)
-        for metric, each in metrics.items()
-    ]
+def _scores(triples: TripleSet, covered_ranks: Array) -> Iterator[Score]:
+    ranks = np.vstack([covered_ranks, np.full((triples.uncovered, 2), MISSED)])
+    coverage = len(covered_ranks) / len(ranks)
+    metrics = {"mrr": 1 / ranks} | {f"hits@{k}": ranks <= k for k in CUTOFFS}
+    for metric, values in metrics.items():
+        # A triple's two ranks go together, so the interval is over triples.
+        by_triple = values.mean(axis=1)
+        low, high = _interval(by_triple)
+        yield Score(triples.name, metric, float(by_triple.mean()), coverage, low, high, {"triples": len(ranks)})
 
 
 def _interval(values: Array) -> tuple[float, float]:
-    """A 95% interval for the mean, over triples since a triple's two ranks go together.
+    """A 95% interval for the mean of values from 0 to 1.
 
     As in Agresti and Coull's, two worst and two best cases are added, which keeps it honest on a few triples.
     """
     padded = np.append(values, [0, 0, 1, 1])
     half = 1.96 * padded.std() / math.sqrt(len(padded))
-    return float(np.clip(padded.mean() - half, 0, values.mean())), float(
-        np.clip(padded.mean() + half, values.mean(), 1)
-    )
+    low = np.clip(padded.mean() - half, 0, values.mean())
+    high = np.clip(padded.mean() + half, values.mean(), 1)
+    return float(low), float(high)

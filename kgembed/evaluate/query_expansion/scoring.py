@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kgembed.errors import KgembedError, check_choice
+from kgembed.errors import KgembedError, check_choice, option
 from kgembed.evaluate.common.ranking import ranking_measures
 from kgembed.evaluate.common.statistics import t_test, wilcoxon
 from kgembed.evaluate.outcomes import Outcome, load_models, report
@@ -33,7 +33,9 @@ Measures = dict[str, Array]  # each metric's value for each query
 
 
 @dataclass(frozen=True)
-class Settings:
+class SearchSettings:
+    """How a collection is searched. The fields are the arguments of `retrieval`."""
+
     ranker: str = "bm25"
     stem: bool = True
     expansion: str = "weighted"
@@ -43,10 +45,10 @@ class Settings:
         check_choice("ranker", self.ranker, ("bm25", "dirichlet"))
         check_choice("expansion", self.expansion, list(EXPANSIONS))
         if self.neighbours is not None and not 1 <= self.neighbours <= 1000:
-            raise KgembedError(f"--neighbours must be from 1 to 1000, not {self.neighbours}")
+            raise KgembedError(f"{option('neighbours')} must be from 1 to 1000, not {self.neighbours}")
 
 
-PRESETS = {"default": Settings(), "paper": Settings(ranker="dirichlet", stem=False, expansion="syn")}
+PRESETS = {"default": SearchSettings(), "paper": SearchSettings(ranker="dirichlet", stem=False, expansion="syn")}
 
 
 def retrieval(
@@ -60,15 +62,34 @@ def retrieval(
     lang: str | None = None,
     against: Model | StrPath | None = None,
 ) -> list[Score]:
-    """Search TREC, SMART or BEIR collections with and without expansion; by default the four known ones.
+    """Score a model by how far search improves when queries take in their words' neighbours.
 
-    The default is `weighted` expansion over stemmed `bm25`. The preset `paper` is `syn` over unstemmed `dirichlet`.
-    `against` adds a paired test with another model.
+    Args:
+        model: A model, the name or path of a saved one, or a vector file.
+        *data: Collections in the TREC, SMART or BEIR format, as known names, folders or archives. By default they
+            are `vaswani`, `cranfield`, `cacm` and `nfcorpus`.
+        preset: `paper` is Claveau and Kijak's setting: `syn` expansion over unstemmed `dirichlet`.
+        ranker: `bm25` (the default) or `dirichlet`.
+        stem: Whether English words are indexed by their stems, as they are by default.
+        expansion: `weighted` (the default) or `syn`.
+        neighbours: How many neighbours each query word gets. By default it is 100, or 10 for `syn`.
+        lang: The language to score, in a model of several.
+        against: Another model. A paired test of each score's difference is added.
+
+    Returns:
+        For each collection, `map`, `rprec`, `p@k` and `avg_gain_ap` of the expanded queries, and the `map` of each
+        baseline.
+
+    Raises:
+        KgembedError: If a setting is unknown, or a collection cannot be found or read.
     """
     check_choice("preset", preset or "default", list(PRESETS))
     given: dict[str, Any] = {"ranker": ranker, "stem": stem, "expansion": expansion, "neighbours": neighbours}
-    settings = replace(PRESETS[preset or "default"], **{name: v for name, v in given.items() if v is not None})
-    paths, models, scores = collection_paths(*data), load_models(model, against, lang), []
+    changes = {name: value for name, value in given.items() if value is not None}
+    settings = replace(PRESETS[preset or "default"], **changes)
+    paths = collection_paths(*data)
+    models = load_models(model, against, lang)
+    scores = []
     for name, path in paths:
         with progress(f"Searching {name}"):
             scores += _scores(read_collection(path, name), models, settings)
@@ -76,6 +97,7 @@ def retrieval(
 
 
 def measure(collection: Collection, index: Index, queries: Sequence[Query], ranker: str) -> Measures:
+    """Return each query's average precision, R-precision and precisions over its best `RESULTS` documents."""
     rank = index.bm25 if ranker == "bm25" else index.dirichlet
     identifiers, relevant = list(collection.documents), [collection.relevant[query] for query in collection.queries]
     hits = np.zeros((len(queries), RESULTS), bool)
@@ -85,7 +107,7 @@ def measure(collection: Collection, index: Index, queries: Sequence[Query], rank
     return ranking_measures(hits, np.array([len(each) for each in relevant]), CUTOFFS)
 
 
-def _scores(collection: Collection, models: list[Model], settings: Settings) -> list[Score]:
+def _scores(collection: Collection, models: list[Model], settings: SearchSettings) -> list[Score]:
     is_english = models[0].langs[0] == "en"
     index = Index(collection.documents.values(), stem=settings.stem, is_english=is_english)
     words = [index.words(text) for text in collection.queries.values()]
@@ -101,7 +123,7 @@ def _scores(collection: Collection, models: list[Model], settings: Settings) -> 
     baselines = {"map_unexpanded": run(unexpanded(index, words))}
     if settings.expansion == "syn":
         baselines["map_inflected"] = run(expansion.queries({}))
-    *_, base = baselines.values()
+    base = baselines.get("map_inflected", baselines["map_unexpanded"])
     count, asked = settings.neighbours or expansion.NEIGHBOURS, expansion.asked
     within = index if settings.expansion == "weighted" else None
     scores = report(*(outcomes(from_model(model, asked, count, within)) for model in models))

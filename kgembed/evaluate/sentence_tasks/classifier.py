@@ -1,5 +1,6 @@
-"""The thesis' classifier over frozen word vectors, as jiant runs it without a sentence encoder."""
+"""The classifier over frozen word vectors of Salawa (2019), as jiant runs it without a sentence encoder."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,10 +14,17 @@ from torch.optim.swa_utils import AveragedModel
 from kgembed.evaluate.common.statistics import Statistic
 from kgembed.numerics.arrays import Array, Floats, Ints, ranges
 
-BATCH, RATE, CLIP, INPUT_DROPOUT = 32, 3e-4, 5.0, 0.2
-MAX_EPOCHS, MAX_STEPS, STEPS_PER_CHECK, PATIENCE = 30, 12_000, 1000, 4
+BATCH = 32
+RATE = 3e-4
+CLIP = 5.0  # the largest norm of a gradient
+INPUT_DROPOUT = 0.2
+MAX_EPOCHS = 30
+MAX_STEPS = 12_000
+STEPS_PER_CHECK = 1000
+PATIENCE = 4  # checks without a gain, after which training stops
 STEPS_PER_AVERAGE = 5
-HELD_OUT_SHARE, MAX_HELD_OUT = 0.1, 3000
+HELD_OUT_SHARE = 0.1
+MAX_HELD_OUT = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +36,7 @@ class Sentences:
     lengths: Ints
 
     def batch(self, rows: Ints) -> tuple[Tensor, Tensor]:
-        """The examples' tokens with no padding, and where each sentence starts among them."""
+        """Return these examples' tokens with no padding, and where each sentence starts among them."""
         lengths = self.lengths[rows].ravel()
         tokens = self.tokens[ranges(self.starts[rows].ravel(), lengths)]
         return torch.from_numpy(tokens), torch.from_numpy(np.cumsum(lengths) - lengths)
@@ -48,6 +56,7 @@ class Classifier(nn.Module):
         )
 
     def forward(self, words: Tensor, starts: Tensor) -> Tensor:
+        """Return each example's logits, from its tokens' vectors and the starts of its sentences."""
         pooled = functional.embedding_bag(torch.arange(len(words)), self.project(words), starts, mode="max")
         if self.pairs:
             first, second = pooled[::2], pooled[1::2]
@@ -59,14 +68,25 @@ class Classifier(nn.Module):
 def train_and_predict(
     vectors: Floats, train: Sentences, labels: Ints, test: Sentences, metric: Statistic, *, small: bool, seed: int
 ) -> Ints:
-    """The classes of the test examples. Training stops by the `metric` on a held-out part of the training rows."""
+    """Train a classifier and return its classes for the test examples.
+
+    Args:
+        vectors: The frozen vector of each token.
+        train: The training examples. A part of them is held out, to decide when to stop.
+        labels: Their classes.
+        test: The examples to classify.
+        metric: What is measured on the held-out part.
+        small: Whether to use the narrower classifier, with more dropout.
+        seed: The seed of the weights, the batches and the dropout.
+    """
     random, table, targets = np.random.default_rng(seed), torch.from_numpy(vectors), torch.from_numpy(labels)
     held_out = int(np.clip(HELD_OUT_SHARE * len(labels), 1, MAX_HELD_OUT))
     checked, learnt = np.split(random.permutation(len(labels)), [held_out])
     with _repeatable(seed):
         network = Classifier(vectors.shape[1], int(labels.max()) + 1, pairs=train.starts.shape[1] == 2, small=small)
         optimiser = torch.optim.Adam(network.parameters(), RATE, amsgrad=True, fused=True)
-        batches, steps = _batches(learnt, random), min(STEPS_PER_CHECK, -(-len(learnt) // BATCH))
+        batches = _batches(learnt, random)
+        steps = min(STEPS_PER_CHECK, math.ceil(len(learnt) / BATCH))
         best: nn.Module = network
         best_score, best_check = -np.inf, 0
         for check in range(min(MAX_EPOCHS, MAX_STEPS // steps)):
@@ -111,7 +131,7 @@ def _batches(rows: Ints, random: np.random.Generator) -> Iterator[Ints]:
 
 def _dropped(words: Tensor, random: np.random.Generator) -> Tensor:
     """Dropout, with numpy's random bits: torch's would take as long as the rest of the step."""
-    draws = random.bit_generator.random_raw(-(-words.numel() // 4)).view(np.uint16)[: words.numel()]
+    draws = random.bit_generator.random_raw(math.ceil(words.numel() / 4)).view(np.uint16)[: words.numel()]
     kept: Array = (draws >= round(INPUT_DROPOUT * 2**16)) * np.float32(1 / (1 - INPUT_DROPOUT))
     return words * torch.from_numpy(kept).view(words.shape)
 

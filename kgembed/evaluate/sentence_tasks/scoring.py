@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from kgembed.errors import KgembedError
-from kgembed.evaluate.common.statistics import Statistic
+from kgembed.errors import KgembedError, option
 from kgembed.evaluate.outcomes import Outcome, load_models, report
 from kgembed.evaluate.score import Score
 from kgembed.evaluate.sentence_tasks.classifier import Sentences, train_and_predict
+from kgembed.evaluate.sentence_tasks.metrics import METRICS
 from kgembed.evaluate.sentence_tasks.sets import Examples, Task, read_tasks
 from kgembed.model import Model
 from kgembed.numerics.arrays import Array, Floats, Ints
@@ -33,16 +33,32 @@ def glue(
     lang: str | None = None,
     against: Model | StrPath | None = None,
 ) -> list[Score]:
-    """Each task's development rows, averaged over `seeds` runs; by default the thesis' five and the diagnostic set.
+    """Score a model by how well a small classifier does on sentence tasks with the model's vectors frozen.
 
-    `baselines` adds the majority class and random vectors. `nli` is `mnli`, `sick` or a path: the pairs that train
-    the diagnostic set's classifier. `against` adds a paired test with another model.
+    Args:
+        model: A model, the name or path of a saved one, or a vector file.
+        *data: Known tasks, a task's folder or archive, or a folder of tasks. By default they are `cola`, `sst-2`,
+            `mrpc`, `rte`, `wnli` and `diagnostic`.
+        seeds: How many runs to average.
+        seed: The first run's seed.
+        baselines: Whether to score the majority class and random vectors too.
+        nli: The pairs that train the diagnostic set's classifier: `mnli`, `sick` or a path.
+        lang: The language to score, in a model of several.
+        against: Another model. A paired test of each score's difference is added.
+
+    Returns:
+        Each task's own metrics (`accuracy`, `f1` or `mcc`) on its development rows.
+
+    Raises:
+        KgembedError: If a task cannot be found or read, or the model is a sparse thesaurus.
     """
     if seeds < 1 or seed < 0:
-        raise KgembedError("--seeds must be at least 1, and --seed at least 0")
+        raise KgembedError(f"{option('seeds')} must be at least 1, and {option('seed')} at least 0")
     models = load_models(model, against, lang)
-    dim, *_ = (each.vectors.vector_size for each in models)
-    runs, scores = range(seed, seed + seeds), []
+    # Asking for the vectors refuses a sparse thesaurus before anything is trained.
+    dims = [each.vectors.vector_size for each in models]
+    runs = range(seed, seed + seeds)
+    scores = []
     for task in read_tasks(*data, nli=nli):
         if task.trained_on:
             note(f"The diagnostic set goes through a classifier trained on {task.trained_on}")
@@ -50,35 +66,11 @@ def glue(
         scores += report(*(list(_model_outcomes(encoded, each, runs)) for each in models))
         if baselines:
             majority = np.full((len(task.test.labels), 1), np.bincount(encoded.train_labels).argmax())
-            random = _predictions(encoded, np.zeros((0, dim), np.float32), np.full(len(encoded.words), -1), runs)
+            no_vectors, no_rows = np.zeros((0, dims[0]), np.float32), np.full(len(encoded.words), -1)
+            random = _predictions(encoded, no_vectors, no_rows, runs)
             for suffix, predictions in (("_majority", majority), ("_random", random)):
                 scores += [outcome.score for outcome in _outcomes(encoded, predictions, 1.0, suffix)]
     return scores
-
-
-def accuracy(values: Array) -> Array:
-    """Like the other metrics, of labels in the first column and a run's predictions in each of the rest."""
-    return np.asarray((values[..., 1:] == values[..., :1]).mean(axis=(-2, -1)))
-
-
-def f1(values: Array) -> Array:
-    """For the class 1."""
-    true, predicted = values[..., :1] == 1, values[..., 1:] == 1
-    either = true.sum(axis=-2) + predicted.sum(axis=-2)
-    return np.asarray((2 * (true & predicted).sum(axis=-2) / np.maximum(either, 1)).mean(axis=-1))
-
-
-def mcc(values: Array) -> Array:
-    """Matthews' correlation for any number of classes (Gorodkin 2004); 0 where either side has one class only."""
-    columns, size = np.ascontiguousarray(np.moveaxis(values, -1, 0)), values.shape[-2]
-    shares = np.stack([(columns == label).sum(axis=-1) / size for label in range(values.max() + 1)], axis=-1)
-    covariance = (columns[1:] == columns[0]).mean(axis=-1) - (shares[1:] * shares[0]).sum(axis=-1)
-    variances = 1 - (shares**2).sum(axis=-1)
-    spread = np.sqrt(variances[1:] * variances[0])
-    return np.asarray((covariance / np.where(spread > 0, spread, np.inf)).mean(axis=0))
-
-
-METRICS: dict[str, Statistic] = {"accuracy": accuracy, "f1": f1, "mcc": mcc}
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +86,7 @@ class Encoded:
 
     @classmethod
     def of(cls, task: Task) -> Self:
+        """Return a task with its tokens and labels numbered."""
         row_of: dict[str, int] = {}
         code = {label: number for number, label in enumerate(sorted(set(task.train.labels)))}
 
@@ -125,25 +118,30 @@ def _predictions(encoded: Encoded, matrix: Floats, rows: Ints, runs: range) -> I
     """A column for each seed. Words without a row get random vectors as long as the others."""
     task, known = encoded.task, matrix[rows[rows >= 0]]
     known = known * (SCALE / np.sqrt(np.mean(known**2))) if known.any() else known
+    metric = METRICS[task.train.metrics[0]]
+    small = len(encoded.train_labels) < SMALL_TASK_ROWS
     columns = []
     with progress(f"{task.name}: training on {'the' if len(matrix) else 'random'} vectors", len(runs)) as advance:
         for seed in runs:
             vectors = SCALE * np.random.default_rng([seed, 1]).standard_normal((len(rows), matrix.shape[1]), np.float32)
             vectors[rows >= 0] = known
-            metric, small = METRICS[task.train.metrics[0]], len(encoded.train_labels) < SMALL_TASK_ROWS
-            rows_and_labels = (encoded.train, encoded.train_labels, encoded.test)
-            columns.append(train_and_predict(vectors, *rows_and_labels, metric, small=small, seed=seed))
+            predicted = train_and_predict(
+                vectors, encoded.train, encoded.train_labels, encoded.test, metric, small=small, seed=seed
+            )
+            columns.append(predicted)
             advance(1)
     return np.column_stack(columns)
 
 
 def _outcomes(encoded: Encoded, predictions: Ints, coverage: float, suffix: str = "") -> Iterator[Outcome]:
     task, values = encoded.task, np.column_stack([encoded.test_labels, predictions]).astype(np.int16)
-    # One class for all has a correlation of 0 in every group.
-    groups = {} if suffix == "_majority" else {f"{task.name}/{name}": rows for name, rows in task.test.groups.items()}
-    for name, rows in ({task.name: list(range(len(values)))} | groups).items():
+    groups = {task.name: list(range(len(values)))}
+    if suffix != "_majority":  # one class for all has a correlation of 0 in every group
+        groups |= {f"{task.name}/{name}": rows for name, rows in task.test.groups.items()}
+    for name, rows in groups.items():
         for metric in task.test.metrics:
-            statistic, details = METRICS[metric], dict[str, Any](rows=len(rows))
+            statistic = METRICS[metric]
+            details: dict[str, Any] = {"rows": len(rows)}
             if predictions.shape[1] > 1:
                 each = [statistic(values[rows][:, [0, run]]) for run in range(1, values.shape[1])]
                 details["seed_sd"] = float(np.std(each, ddof=1))

@@ -61,7 +61,14 @@ _FILE_ROLES = {"train": "train", "dev": "dev|dev_matched|trial|valid|validation"
 
 @dataclass(frozen=True)
 class Examples:
-    """One or two sentences and a label each. `groups` holds the rows of each diagnostic category and tag."""
+    """The rows of one file of a task.
+
+    Attributes:
+        texts: Each row's one or two sentences.
+        labels: Each row's class.
+        metrics: What the task is scored by, most important first.
+        groups: In the diagnostic set, the rows of each category and tag.
+    """
 
     texts: list[tuple[str, ...]]
     labels: list[str]
@@ -71,7 +78,7 @@ class Examples:
 
 @dataclass(frozen=True)
 class Task:
-    """`trained_on` names the training rows where they are another set's."""
+    """Rows to train on and rows to score. `trained_on` names the training rows if they are another set's."""
 
     name: str
     train: Examples
@@ -80,7 +87,15 @@ class Task:
 
 
 def read_tasks(*data: StrPath, nli: StrPath | None = None) -> list[Task]:
-    """Known tasks, a task's folder, archive or one of its files, or a folder of tasks."""
+    """Return the tasks that the arguments name.
+
+    Args:
+        *data: Known tasks; a task's folder, archive or one of its files; or a folder of tasks.
+        nli: The pairs that train the diagnostic set's classifier: `mnli`, `sick` or a path.
+
+    Raises:
+        KgembedError: If an argument leads to no task, or a task's files do not fit each other.
+    """
     tasks = []
     for item in data or (*THESIS_TASKS, "diagnostic"):
         name = known_name(item, KNOWN)

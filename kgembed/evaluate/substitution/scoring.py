@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from kgembed.corpora.english import english
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.evaluate.outcomes import Outcome, load_models, report
 from kgembed.evaluate.score import Score
 from kgembed.evaluate.substitution.candidates import Target, filtered_substitutes, plain_substitutes
@@ -21,17 +21,29 @@ from kgembed.text.words import normalise
 def lexsub(
     model: Model | StrPath, *data: StrPath, lang: str | None = None, against: Model | StrPath | None = None
 ) -> list[Score]:
-    """Out-of-ten scores on SemEval-2007's `test` set (the default), its `trial` set, or gold files of that form.
+    """Score a model on SemEval-2007's lexical substitution task, with ten guesses for each word.
 
-    `oot` and `mode` are for filtered neighbours, `_plain` for the ten nearest, and `_wordnet` for WordNet's synonyms.
-    In place of a model, a `.oot` or `.out` file of answers is scored. `against` adds a paired test with another model.
+    Args:
+        model: A model, the name or path of a saved one, or a vector file. A `.oot` or `.out` file of another
+            system's answers is scored as it is.
+        *data: `test` (the default), `trial`, or gold files of the same form.
+        lang: The language to score, in a model of several.
+        against: Another model. A paired test of each score's difference is added.
+
+    Returns:
+        For each set, the official recall of people's substitutes (`oot`) and of their favourite (`mode`). These are
+        for filtered neighbours; the suffix `_plain` is for the ten nearest, and `_wordnet` for WordNet's synonyms.
+
+    Raises:
+        KgembedError: If a gold file or a file of answers cannot be found or read.
     """
     sets = gold_sets(*data)
     if not isinstance(model, Model) and plain_name(Path(model)).endswith((".oot", ".out")):
         if against is not None:
-            raise KgembedError("--against compares two models, not a file of answers")
+            raise KgembedError(f"{option('against')} compares two models, not a file of answers")
         return [score for gold in sets for score in _answer_scores(Path(model), gold)]
-    models, scores = load_models(model, against, lang), []
+    models = load_models(model, against, lang)
+    scores = []
     for gold in sets:
         targets = sorted({(item.word, item.pos) for item in gold.items.values()})
         scores += report(*(list(_model_outcomes(each, gold, targets)) for each in models))
@@ -63,6 +75,7 @@ def _by_item(gold: Gold, targets: Sequence[Target], lists: Iterable[list[str]]) 
 
 def _outcomes(gold: Gold, answers: Mapping[str, list[str]], suffix: str = "") -> Iterator[Outcome]:
     """Over all items, answered or not: the official recall. A word's sentences go together in the interval."""
+    # For each metric and word: the credit earned, the number of items, and the number answered.
     totals: dict[str, dict[str, Array]] = {metric: defaultdict(lambda: np.zeros(3)) for metric in ("oot", "mode")}
     for identifier, item in gold.items.items():
         guesses = answers.get(identifier, [])

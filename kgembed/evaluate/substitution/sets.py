@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import regex
+
 from kgembed.errors import KgembedError
 from kgembed.evaluate.common.datasets import GITHUB, KnownFile, known_name, set_name
 from kgembed.support.files import Readable, StrPath, files_in, open_binary, read_text
@@ -26,7 +28,8 @@ KNOWN = {
     ),
 }
 _LINE = re.compile(r"\s*(?P<target>\S.*?)\s+(?P<id>\S+)\s+(?P<mark>:::?)(?:\s(?P<rest>.*))?")
-_RESPONSE = re.compile(r"(\w[\w'\s-]+) (\d{1,9})")
+# The official script's pattern, in `regex` so that combining marks are part of a word.
+_RESPONSE = regex.compile(r"(\w[\w'\s-]+) (\d{1,9})")
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Item:
         return None if any(count == most for _, count in others) else first
 
     def credit(self, guesses: Sequence[str]) -> tuple[float, bool]:
-        """The share of people's responses that the first ten guesses match, and whether the mode is among them."""
+        """Return the share of people's responses that the first ten guesses match, and whether they hold the mode."""
         spelled = [spelling(guess) for guess in guesses[:GUESSES]]
         counts = self.counts | {word.replace("-", " "): count for word, count in self.counts.items() if "-" in word}
         return sum(counts.get(guess, 0) for guess in spelled) / sum(self.counts.values()), self.mode in spelled
@@ -52,17 +55,23 @@ class Item:
 
 @dataclass(frozen=True)
 class Gold:
+    """A named set of items, by their identifiers."""
+
     name: str
     items: dict[str, Item]
 
 
 def spelling(guess: str) -> str:
-    """A guess as the scorer compares it."""
+    """Return a guess as the official scorer compares it."""
     return re.sub(r"^non[\s-]", "non", guess).replace("-", " ").replace("'", "", 1)
 
 
 def gold_sets(*data: StrPath) -> list[Gold]:
-    """`test`, `trial`, gold files, or the gold files in folders. A file of sentences stands for its gold file."""
+    """Return `test`, `trial`, gold files, or the gold files in folders. A file of sentences stands for its gold file.
+
+    Raises:
+        KgembedError: If an argument leads to no gold file.
+    """
     found = []
     for item in data or ["test"]:
         path = Path(item)
@@ -70,9 +79,10 @@ def gold_sets(*data: StrPath) -> list[Gold]:
             found.append(read_gold(KNOWN[name].fetch(), name))
             continue
         with files_in(path) as files:
-            named = files == [path] and not _xml(files)
-            sets = [read_gold(file) for file in files if named or _is_gold(file)]
-            sets = sets or [gold for file in _xml(files) for gold in _gold_for(file)]
+            is_named_gold = files == [path] and not _xml(files)
+            sets = [read_gold(file) for file in files if is_named_gold or _is_gold(file)]
+            if not sets:
+                sets = [gold for file in _xml(files) for gold in _gold_for(file)]
         if not sets:
             raise KgembedError(f"{path} leads to no gold file, with lines such as `bright.a 1 :: clever 3;smart 1;`")
         found += sets
@@ -80,7 +90,11 @@ def gold_sets(*data: StrPath) -> list[Gold]:
 
 
 def read_gold(file: Readable, name: str = "") -> Gold:
-    """The items with two or more responses that are not names."""
+    """Return the items of a gold file that have two or more responses, not counting proper names.
+
+    Raises:
+        KgembedError: If a line is not of the form `bright.a 1 :: clever 3;smart 1;`, or no item is left.
+    """
     items = {}
     for line_number, target, identifier, rest in _lines(file, "::", "bright.a 1 :: clever 3;smart 1;"):
         # `bar.n.v` is a verb that was sampled as a noun.
@@ -88,7 +102,7 @@ def read_gold(file: Readable, name: str = "") -> Gold:
             raise KgembedError(f"{file}, line {line_number}: the word must end in .n, .v, .a or .r")
         responses = [response for response in rest.split(";") if response.strip()]
         if not all(re.search(r"\S\s+\d{1,9}\s*$", response) for response in responses):
-            raise KgembedError(f"{file}, line {line_number}: a substitute has no count; is the file cut short?")
+            raise KgembedError(f"{file}, line {line_number}: a substitute has no count, as in `clever 3;`")
         # `pn` marks a name. The official script drops any response with those letters, `sharpness` too.
         responses = [response for response in responses if "pn" not in response]
         matches = filter(None, map(_RESPONSE.search, responses))
@@ -102,13 +116,16 @@ def read_gold(file: Readable, name: str = "") -> Gold:
 
 
 def read_answers(file: Readable) -> dict[str, list[str]]:
-    """A system's guesses by item. Of an item's several lines, the first counts."""
+    """Return a system's guesses for each item. Of an item's several lines, the first counts.
+
+    Raises:
+        KgembedError: If a line is not of the form `bright.a 1 ::: clever;smart`.
+    """
     answers: dict[str, list[str]] = {}
     for _, _, identifier, rest in _lines(file, ":::", "bright.a 1 ::: clever;smart"):
         answers.setdefault(identifier, rest.rstrip(";").split(";") if rest.strip() else [])
-    if odd := sum(
-        guess != guess.strip() or "," in guess or "\t" in guess for each in answers.values() for guess in each
-    ):
+    guesses = [guess for each in answers.values() for guess in each]
+    if odd := sum(guess != guess.strip() or "," in guess or "\t" in guess for guess in guesses):
         note(
             f"{file}: {odd:,} guesses have commas, tabs or outer spaces and match nothing; join guesses with `;` alone"
         )
