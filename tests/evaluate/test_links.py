@@ -177,16 +177,18 @@ def test_training_triples_are_never_scored(model, tmp_path, capsys):
 
 def test_a_model_with_nothing_held_out_is_refused(mini_graph):
     for graph in (mini_graph, clubs_without_splits()):
-        with pytest.raises(KgembedError, match="train with holdout="):
+        with pytest.raises(KgembedError, match="with holdout="):
             links(kgembed.train(graph, "random"))
     with pytest.raises(KgembedError, match="no valid split; pass split='test'"):
         links(kgembed.train(mini_graph, "random", holdout=0.3), split="valid")
 
 
-def test_a_relation_that_was_held_out_whole_is_still_scored(mini_graph):
-    model = kgembed.train(mini_graph, "kge", holdout=0.9, epochs=1, **QUICK)
-    assert set(model.triples.relations) > set(model.parameters["relation_names"])
-    assert links(model)[0].details["triples"] == (model.triples.split == 2).sum()
+def test_a_relation_without_a_training_triple_is_scored_by_cosine():
+    model = kgembed.train(Graph.from_triples([*club_rows(), ("0a", "rare", "1a", 1.0, "test")]), "kge", **QUICK)
+    assert "rare" not in model.parameters["relation_names"]
+    assert links(model)[0].coverage == 1
+    (best,) = kgembed.predict("0a", "rare", model, k=1)
+    assert best["score"] == pytest.approx(model.vectors.similarity("0a", best["tail"]), abs=1e-6)
 
 
 def test_predict_marks_what_the_graph_has(model):

@@ -110,7 +110,7 @@ class Synonyms:
 
 
 class Weighted:
-    """The default expansion. The thesaurus proposes words, and the documents that the query finds best say which of them fit.
+    """The default expansion: the thesaurus proposes words, and the query's best documents say which of them fit.
 
     A word's nearest few are first pooled with it, at a small share. Of all its neighbours, those that weigh most in
     the best documents then join the query as terms of their own. The constants were set on Vaswani and Cranfield.

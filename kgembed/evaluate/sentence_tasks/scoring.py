@@ -13,7 +13,7 @@ from kgembed.evaluate.sentence_tasks.classifier import Sentences, train_and_pred
 from kgembed.evaluate.sentence_tasks.metrics import METRICS
 from kgembed.evaluate.sentence_tasks.sets import Examples, Task, read_tasks
 from kgembed.model import Model
-from kgembed.numerics.arrays import Array, Floats, Ints
+from kgembed.numerics.arrays import Floats, Ints
 from kgembed.support.files import StrPath
 from kgembed.support.progress import note, progress
 from kgembed.text.tokens import is_word, treebank_tokens
