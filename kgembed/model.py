@@ -12,8 +12,9 @@ from kgembed.labels import SYNSET, WORD, common_kind, main_labels, qualified_key
 from kgembed.numerics.arrays import Array, Floats, Ints
 from kgembed.numerics.edges import SPLITS, Edges
 from kgembed.support.provenance import Selection, SourceRecord
+from kgembed.text.base_forms import find_word
 from kgembed.text.lexicon import Lexicon
-from kgembed.text.words import language_tag, normalise, readings, split_key, word_key
+from kgembed.text.words import language_tag, normalise, split_key, word_key
 from kgembed.vectors import Vectors
 
 # The names of the arrays in `NeighbourLists.weights`.
@@ -208,14 +209,18 @@ class Model:
         lang = language_tag(lang) if lang else found_lang
         if lang not in self.langs:
             return None
-        if self._has_node(key := word_key(name, lang, self.langs)):
-            return key
-        irregular = self.lexicon.irregular.get(name, []) if self.lexicon else []
-        for base, pos in readings(name, lang, irregular) if base_forms else ():
-            row = self.key_to_index.get(word_key(base, lang, self.langs))
-            if row is not None and (not pos or self.lexicon is None or self.lexicon.has(row, pos)):
-                return self.keys[row]
-        return None
+
+        def parts_of_speech(candidate: str) -> str | None:
+            key = word_key(candidate, lang, self.langs)
+            if self.lexicon and key in self.key_to_index:
+                return self.lexicon.parts_of_speech(self.key_to_index[key])
+            return "" if self._has_node(key) else None
+
+        if base_forms:
+            irregular = self.lexicon.irregular.get(name, []) if self.lexicon else []
+            name = find_word(name, lang, parts_of_speech, irregular) or name
+        key = word_key(name, lang, self.langs)
+        return key if self._has_node(key) else None
 
     def _has_node(self, key: str) -> bool:
         return key in self.key_to_index or key in self._unplaced

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.graph import Graph
 from kgembed.methods.fill import fill_missing
 from kgembed.methods.settings import BaseSettings, setting
@@ -31,6 +31,8 @@ _LEADING_NODES = 20_000
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(BaseSettings):
+    """What can be chosen about mf."""
+
     decay: float = setting(0.85, "The weight of each further step of a path.", low=0.01, high=0.99)
     entries: int = setting(1000, "How many values of the Katz index to keep for each node.", low=1, high=100_000)
     iterations: int = setting(2, "Power iterations of the SVD.", high=100)
@@ -38,18 +40,24 @@ class Settings(BaseSettings):
 
 
 def train(graph: Graph, settings: Settings) -> Model:
+    """Return the principal components of `PPMI(inverse(I - decay * P))`, where P holds the chances of each step.
+
+    Raises:
+        KgembedError: If the published recipe for association norms finds no two cues that lead to each other.
+    """
     counts = graph.triples().matrix(graph.size)
     vectors = np.zeros((graph.size, settings.dim), np.float32)
-    is_norms = graph.has_source("associations") and not graph.is_wordnet
+    is_norms = _is_norms(graph)
     cues = connected_cues(counts) if is_norms else np.arange(0)
     if is_norms and settings.plain:
         if len(cues) < 2:
-            raise KgembedError("no two cues lead to each other, as the thesis' recipe needs; leave out --preset")
-        placed = fill_missing(
-            association_vectors(counts[cues][:, cues], settings), counts[cues][:, cues], settings.seed
-        )
-        return Model({"word": Vectors([graph.keys[row] for row in cues], placed)})
-    if len(cues) > 1 and 2 * len(cues) > np.count_nonzero(np.diff(counts.indptr)):
+            way_out = f"leave out {option('preset')} and {option('plain')}"
+            raise KgembedError(f"no two cues lead to each other, as the thesis' recipe needs; {way_out}")
+        among_cues = counts[cues][:, cues]
+        placed = fill_missing(association_vectors(among_cues, settings), among_cues, settings.seed)
+        return Model({graph.kind: Vectors([graph.keys[row] for row in cues], placed)})
+    all_cues = np.count_nonzero(np.diff(counts.indptr))
+    if len(cues) > 1 and len(cues) > all_cues / 2:
         vectors[cues] = association_vectors(counts[cues][:, cues], settings)
     else:
         # A wordnet states most pointers both ways. Other graphs need that done, or a node with only incoming
@@ -60,13 +68,13 @@ def train(graph: Graph, settings: Settings) -> Model:
 
 
 def connected_cues(counts: sparse.csr_array) -> Ints:
-    """The largest strongly connected component."""
+    """Return the rows of the largest strongly connected component."""
     _, component = connected_components(counts, connection="strong")
     return np.flatnonzero(component == np.bincount(component).argmax())
 
 
 def association_vectors(counts: sparse.csr_array, settings: Settings) -> Floats:
-    """De Deyne et al.'s recipe, which takes PPMI before the walk as well as after it."""
+    """Return the cues' vectors by De Deyne et al.'s recipe, which takes PPMI before the walk as well as after it."""
     strengths = rows_to_sum_one(counts)
     return factorise(rows_to_sum_one(ppmi(strengths, strengths.mean(axis=0))), rows_to_sum_one, settings)
 
@@ -74,6 +82,13 @@ def association_vectors(counts: sparse.csr_array, settings: Settings) -> Floats:
 def factorise(
     steps: sparse.csr_array, normalise: Callable[[sparse.csr_array], sparse.csr_array], settings: Settings
 ) -> Floats:
+    """Return a vector for each node: its row of the Katz index under PPMI, reduced by an SVD.
+
+    Args:
+        steps: The chance of each step of a walk. A node with no step gets zeros.
+        normalise: What is done to each block of rows before the SVD.
+        settings: The method's settings.
+    """
     size = steps.shape[0]
     order = local_order(steps)
     steps = steps[order][:, order]
@@ -106,9 +121,13 @@ def factorise(
 
 
 def memory(graph: Graph, settings: Settings) -> int:
-    """The rows of the Katz index that are held at once: a column and a value for each entry."""
-    rows = graph.size if graph.is_wordnet or not graph.has_source("associations") else len(np.unique(graph.edges.head))
+    """Return the bytes of the rows of the Katz index that are held at once: a column and a value for each entry."""
+    rows = len(np.unique(graph.edges.head)) if _is_norms(graph) else graph.size
     return 8 * _leading_rows(rows, settings) * min(settings.entries, rows)
+
+
+def _is_norms(graph: Graph) -> bool:
+    return graph.has_source("associations") and not graph.is_wordnet
 
 
 def _leading_rows(size: int, settings: Settings) -> int:
@@ -123,5 +142,5 @@ def _weighted(blocks: Iterable[sparse.csr_array], weights: Floats) -> Iterator[s
 
 
 def threshold_for(size: int, entries: int) -> float:
-    """Where pushing stops: fine enough to find the entries, and finer still while the graph is small."""
+    """Return where pushing stops: fine enough to find the entries, and finer still while the graph is small."""
     return 0.03 / entries * min(1.0, size / 50_000)

@@ -14,7 +14,6 @@ from kgembed.methods.resources import check_room
 from kgembed.methods.settings import BaseSettings
 from kgembed.methods.uses import word_uses
 from kgembed.model import Model
-from kgembed.numerics.edges import Edges
 from kgembed.support.progress import note
 from kgembed.vectors import Vectors
 
@@ -36,6 +35,8 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
     check_room(graph.size, settings.dim, len(graph.edges), own_memory)
     if settings.holdout:
         training, triples = hold_out(graph, settings.holdout, settings.seed)
+        if graph.nodes["text"].any():
+            note("Training without definitions and examples, which would give the held-out links away")
     else:
         training, triples = graph.training(), None
 
@@ -68,7 +69,7 @@ def _spaces_by_label(trained: Model, graph: Graph) -> dict[str, Vectors]:
     if trained.keys != graph.keys:
         matrix = np.zeros((graph.size, matrix.shape[1]), np.float32)
         matrix[pd.Index(graph.keys).get_indexer(pd.Index(trained.keys))] = trained.vectors.matrix
-    elif list(main_labels(spaces)) == labels:
+    elif main_labels(spaces) == labels:
         return spaces
     by_label = {label: Vectors(graph.keys_of(label), matrix[graph.rows(label)]) for label in labels}
     if SYNSET in spaces:
@@ -80,7 +81,7 @@ def _unplaced(trained: Model, training: Graph, *, needs_edges: bool) -> set[str]
     """The keys of the nodes that got a zero vector, or that have no edge for a method that needs one."""
     unplaced = _zero_keys(trained.vectors)
     if needs_edges:
-        edges: Edges = training.triples().links()
+        edges = training.triples().links()
         degrees = np.bincount(np.append(edges.head, edges.tail), minlength=training.size)
         unplaced |= {training.keys[row] for row in np.flatnonzero(degrees == 0)}
     return unplaced

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kgembed.graph import Graph
+from kgembed.labels import SYNSET, WORD
 from kgembed.methods import mf
 from kgembed.methods.fill import fill_missing
-from kgembed.methods.fuse.associations import association_space, join, word_links
+from kgembed.methods.fuse.associations import association_space, join
 from kgembed.methods.fuse.landmarks import Landmarks
 from kgembed.methods.fuse.network import Network
 from kgembed.methods.fuse.recipe import FAVOURS, Recipe
@@ -24,52 +25,62 @@ NEEDS_EDGES = False  # a definition can place a word
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(BaseSettings):
+    """What can be chosen about fuse. Its other constants are in `Recipe`."""
+
     favour: str = setting("balanced", "How hard antonyms are pushed apart.", choices=tuple(FAVOURS))
 
 
 def train(graph: Graph, settings: Settings) -> Model:
+    """Return vectors for a wordnet's words and synsets, in one space. Any other graph gets those of mf.
+
+    A node's profile is the square root of its personalised PageRank over the synsets (Hughes and Ramage 2007). The
+    commonest words get vectors whose cosines follow their profiles' similarities, a ridge regression from profile to
+    vector places all other nodes, and antonyms are then moved apart.
+    """
     if not graph.is_wordnet:
-        note("There is no wordnet to fuse, so this is the same as `train mf`")
+        note("There is no wordnet to fuse, so this is the same as the method mf")
         return mf.train(graph, mf.Settings(dim=settings.dim, seed=settings.seed))
     network = Network(graph, FAVOURS[settings.favour])
     return finish(network, relatedness_space(network, settings), settings)
 
 
 def memory(graph: Graph, settings: Settings) -> int:
+    """Return the bytes of the landmarks' similarities and the synsets' vectors."""
     if not graph.is_wordnet:
         return mf.memory(graph, mf.Settings())
-    landmarks = min(graph.size, Recipe().landmarks)
-    return 12 * landmarks**2 + 16 * (len(graph.nodes) - graph.size) * settings.dim
+    landmarks = min(graph.count(WORD), Recipe().landmarks)
+    return 12 * landmarks**2 + 16 * graph.count(SYNSET) * settings.dim
 
 
 def relatedness_space(network: Network, settings: Settings) -> Floats:
-    """A unit vector for every node of the graph, before antonyms are told apart."""
-    graph, seed = network.graph, settings.seed
-    associated = association_space(graph, network.recipe, settings.dim, seed)
+    """Return a row for every node of the graph: its unit vector before antonyms are told apart."""
+    graph, dim, seed = network.graph, settings.dim, settings.seed
+    associated = association_space(graph, network.recipe, dim, seed)
     is_cue = np.asarray(associated.any(axis=1))
     landmarks = Landmarks.choose(network, preferred=is_cue)
-    maps = [landmarks.map_to(landmarks.coordinates(settings.dim, seed))]
+    maps = [landmarks.map_to(landmarks.coordinates(dim, seed))]
     if is_cue.any():
         maps.append(landmarks.map_to(associated[landmarks.words]))
-    words = landmarks.words
-    del landmarks
+    landmark_words = landmarks.words
+    del landmarks  # their similarities are large
 
-    spaces = [space[:, : settings.dim] for space in network.carry(maps)]
-    links = word_links(graph)
-    if is_cue.any():
-        spaces[1][: graph.size][is_cue] = associated[is_cue]
-        spaces = [fill_missing(space, links, seed) for space in spaces]
-        return join(spaces[0], spaces[1], words, network.recipe)
-    return fill_missing(spaces[0], links, seed)
+    spaces = [space[:, :dim] for space in network.project(maps)]
+    from_wordnet = fill_missing(spaces[0], network.word_links, seed)
+    if not is_cue.any():
+        return from_wordnet
+    spaces[1][graph.rows(WORD)][is_cue] = associated[is_cue]
+    from_norms = fill_missing(spaces[1], network.word_links, seed)
+    del spaces
+    return join(from_wordnet, from_norms, landmark_words, network.recipe)
 
 
 def finish(network: Network, vectors: Floats, settings: Settings) -> Model:
+    """Return the model of a `relatedness_space`, with antonyms apart and zeros for what nothing places."""
     graph = network.graph
     with progress("Telling antonyms apart"):
-        vectors = fill_missing(specialise(network, vectors), word_links(graph), settings.seed)
-    words, synsets = np.split(vectors, [graph.size])
-    synset_keys = list(graph.nodes["key"].iloc[graph.size :])
-    return Model({"word": Vectors(graph.keys, words), "synset": Vectors(synset_keys, synsets)})
+        vectors = fill_missing(specialise(network, vectors), network.word_links, settings.seed)
+    vectors[network.is_isolated()] = 0
+    return Model({label: Vectors(graph.keys_of(label), vectors[graph.rows(label)]) for label in (WORD, SYNSET)})
 
 
 __all__ = ["Network", "Recipe", "Settings", "finish", "memory", "relatedness_space", "train"]

@@ -12,6 +12,7 @@ from scipy import linalg, sparse
 
 from kgembed.methods.fuse.network import FINE, Network
 from kgembed.methods.fuse.recipe import Recipe
+from kgembed.methods.uses import wordnet_commonness
 from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats, Ints, unit_rows
 from kgembed.support.progress import progress
@@ -23,6 +24,8 @@ _BLOCK_ROWS = 500
 
 @dataclass(frozen=True)
 class Landmarks:
+    """The landmark words' rows, their profiles, and the dot products of all pairs of those profiles."""
+
     words: Ints
     profiles: sparse.csr_array
     similarities: Floats
@@ -30,15 +33,16 @@ class Landmarks:
 
     @classmethod
     def choose(cls, network: Network, preferred: Array) -> Landmarks:
+        """Return the commonest words of the wordnet, with those that the mask `preferred` marks first."""
         in_wordnet = np.flatnonzero(np.diff(network.senses.indptr))
-        ranked = np.lexsort((-network.commonness()[in_wordnet], ~preferred[in_wordnet]))
+        ranked = np.lexsort((-wordnet_commonness(network.graph)[in_wordnet], ~preferred[in_wordnet]))
         words = in_wordnet[ranked[: network.recipe.landmarks]]
         profiles = sparse.vstack(list(network.profiles(network.senses[words], FINE)), format="csr")
         with progress(f"Comparing the {len(words):,} commonest words"):
             return cls(words, profiles, svd.gram(profiles), network.recipe)
 
     def coordinates(self, dim: int, seed: int) -> Floats:
-        """Unit vectors whose cosines follow the logarithm of the similarities.
+        """Return unit vectors whose cosines follow the logarithm of the similarities.
 
         The logarithm spends the few dimensions on the many weak similarities, not on the few strong ones.
         """
@@ -54,7 +58,10 @@ class Landmarks:
         return _refined(vectors, targets, weights, self.recipe.refinements)
 
     def map_to(self, targets: Floats) -> Floats:
-        """The matrix that takes a landmark's profile close to its target. Zero targets are left out."""
+        """Return the matrix that takes a landmark's profile close to its target. Zero targets are left out.
+
+        This is ridge regression in its dual form: `X.T @ inverse(X @ X.T + ridge * I) @ targets` for the profiles X.
+        """
         known = np.flatnonzero(targets.any(axis=1))
         weights = np.zeros_like(targets)
         if len(known):

@@ -7,6 +7,8 @@ _POINTER_WEIGHTS = {"antonym": 0.0, "hyponym": 0.5, "instance_hyponym": 0.25, "d
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    """The weights and sizes of each stage of fuse."""
+
     # The walk. Weights are against 1 for a pointer.
     pointer_weights: dict[str, float] = field(default_factory=_POINTER_WEIGHTS.copy)
     definitions: float = 0.7
