@@ -48,6 +48,8 @@ def read_triples(rows: Iterable[Sequence[Any]] | pd.DataFrame, label: str) -> tu
         except KgembedError as error:
             raise KgembedError(f"row {number} of the triples, {row!r}: {error}") from None
 
+    _refuse_weighted_pairs(heads, relations, tails)
+
     nodes = sorted({*heads, *tails})
     row_of = {node: row for row, node in enumerate(nodes)}
     keys_by_label: dict[str, list[str]] = {} if nodes else {label: []}
@@ -57,6 +59,18 @@ def read_triples(rows: Iterable[Sequence[Any]] | pd.DataFrame, label: str) -> tu
         raise KgembedError(f"the label {SYNSET!r} is kept for wordnets, which have senses; choose another")
     head_rows, tail_rows = [row_of[node] for node in heads], [row_of[node] for node in tails]
     return keys_by_label, Edges.named(head_rows, relations, tail_rows, weights, splits)
+
+
+def _refuse_weighted_pairs(heads: list[_Node], relations: list[str], tails: list[_Node]) -> None:
+    """Refuse rows such as `("a", "b", 3)`, whose relations are nodes and whose tails alone are numbers."""
+    if not all(key.isdecimal() for _, key in tails):
+        return
+    named_heads = {key for _, key in heads if not key.isdecimal()}
+    if not named_heads.isdisjoint(relations):
+        raise KgembedError(
+            "the triples look like rows of head, tail and weight; give (head, relation, tail, weight), "
+            "or a DataFrame with the columns head, tail and weight"
+        )
 
 
 def _rows_of(frame: pd.DataFrame) -> Iterable[Sequence[Any]]:

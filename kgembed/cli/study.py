@@ -3,8 +3,9 @@
 import tomllib
 from contextlib import suppress
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -38,12 +39,22 @@ def study(
     )
     if as_json:
         show(results.rows, as_json)
-    for title, rows in () if as_json else groupby(results.summary(), lambda row: row.pop("table")):
-        print()
-        show([{title: row.pop("model"), **row} for row in rows], as_json)
+    else:
+        _show_tables(results.summary())
     note(f"Wrote {output / 'results.csv'} and {output / 'report.html'}")
     if failed := results.cells("failed"):
         raise KgembedError(f"{len(failed)} cells failed, and the report says why; the same command tries them again")
+
+
+def _show_tables(summary: list[dict[str, Any]]) -> None:
+    """Print each table, with its title over the column of models."""
+    for title, rows in groupby(summary, itemgetter("table")):
+        print()
+        lines = []
+        for row in rows:
+            figures = {column: value for column, value in row.items() if column not in ("table", "model")}
+            lines.append({title: row["model"], **figures})
+        show(lines, False)
 
 
 def _setting(text: str) -> tuple[str, object]:

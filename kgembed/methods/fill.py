@@ -37,6 +37,6 @@ def fill_missing(vectors: Array, links: sparse.csr_array, seed: int) -> Floats:
     noise = np.random.default_rng(seed).standard_normal((islands + len(missing), result.shape[1]), np.float32)
     shared, own = noise[:islands], noise[islands:]
     result[missing] = unit_rows(shared[island] + _OWN_SHARE * own)
-    is_alone = np.bincount(island)[island] == 1
-    result[missing[is_alone]] = 0
+    has_no_link = np.diff(links.indptr)[missing] == 0
+    result[missing[has_no_link]] = 0
     return result

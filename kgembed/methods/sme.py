@@ -25,6 +25,8 @@ PRESETS: dict[str, dict[str, object]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(TrainerSettings):
+    """What can be chosen about sme."""
+
     bilinear: bool = setting(False, "Give each relation a matrix, from a three-way tensor, in place of an offset.")
     relation_dim: int | None = setting(
         None, "Length of a relation's vector. [default: --dim; at most 8 if bilinear]", low=1, high=4096
@@ -38,11 +40,19 @@ class Settings(TrainerSettings):
 
 
 def memory(graph: Graph, settings: Settings) -> int:
+    """Return the bytes of one step, and of the bilinear form's tensors."""
     tensors = 32 * (settings.relation_dim or 0) * settings.dim**2 if settings.bilinear else 0
     return settings.step_memory(graph.size) + tensors
 
 
 def train(graph: Graph, settings: Settings) -> Model:
+    """Return vectors for nodes and relations, by Semantic Matching Energy (Bordes et al. 2014).
+
+    In the linear form each side is `g(e, r) = e W1 + r W2 + b`, and in the bilinear form `e (W x r) + b`.
+
+    Raises:
+        KgembedError: If the graph has no edges, or training diverges.
+    """
     from kgembed.methods.neural.trainer import Trainer  # torch takes seconds to import
 
     return Trainer(graph, settings, EPOCHS).run()

@@ -19,22 +19,25 @@ _BLOCK_ENTRIES = 1 << 22
 
 
 def scale_rows(matrix: sparse.csr_array, factors: Array) -> sparse.csr_array:
+    """Return the matrix with each row multiplied by its factor."""
     matrix = sparse.csr_array(matrix)
     data = matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
     return sparse.csr_array((data.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def rows_to_sum_one(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Return the matrix with each row scaled to sum to 1. Empty rows stay empty."""
     return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), 1e-30))
 
 
 def rows_to_unit_length(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Return the matrix with each row scaled to length 1. Empty rows stay empty."""
     squares = sparse.csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
     return scale_rows(matrix, 1 / np.maximum(np.sqrt(squares.sum(axis=1)), 1e-30))
 
 
 def ppmi(matrix: sparse.csr_array, column_means: Array) -> sparse.csr_array:
-    """max(0, log2(entry / its column's mean))."""
+    """Return the positive pointwise mutual information: `max(0, log2(entry / its column's mean))`."""
     result = matrix.copy()
     result.data = np.log2(np.maximum(matrix.data / column_means[matrix.indices], 1)).astype(np.float32)
     result.eliminate_zeros()
@@ -42,14 +45,14 @@ def ppmi(matrix: sparse.csr_array, column_means: Array) -> sparse.csr_array:
 
 
 def root_profile(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Square roots, in rows of length 1: the dot product of two is their Bhattacharyya coefficient."""
+    """Return square roots, in rows of length 1. The dot product of two is their Bhattacharyya coefficient."""
     profile = rows_to_sum_one(matrix)
     np.sqrt(profile.data, out=profile.data)
     return profile
 
 
 def katz_sum(steps: sparse.csr_array, start: Array, decay: float) -> Floats:
-    """`start` times G, exactly. A uniform start gives the means of G's columns."""
+    """Return `start` times G, by summing its power series. A uniform start gives the means of G's columns."""
     total = term = start.astype(np.float64)
     backwards = sparse.csr_array(steps.T)
     for _ in range(int(np.log(1e-6) / np.log(decay)) + 1):
@@ -59,7 +62,7 @@ def katz_sum(steps: sparse.csr_array, start: Array, decay: float) -> Floats:
 
 
 def local_order(matrix: sparse.csr_array) -> Ints:
-    """An order of the nodes that keeps neighbours together, so that consecutive rows find their data in cache."""
+    """Return an order of the nodes that keeps neighbours together, so that rows find their data in cache."""
     return np.asarray(reverse_cuthill_mckee(sparse.csr_array(matrix + matrix.T), symmetric_mode=True))
 
 
@@ -73,9 +76,16 @@ def katz_rows(
     finish: Callable[[sparse.csr_array], sparse.csr_array],
     scale: Array | float = 1.0,
 ) -> Iterator[sparse.csr_array]:
-    """Blocks of the rows of `starts` times G, each passed through `finish`.
+    """Yield blocks of the rows of `starts` times G, by forward push (Andersen, Chung and Lang 2006).
 
-    A row keeps the `entries` values that are largest once multiplied by their column's `scale`.
+    Args:
+        steps: The matrix P, whose rows sum to 1.
+        starts: A row for each walk, with its first mass on each node.
+        decay: The share of its mass that a node passes on.
+        threshold: The unsettled mass, for each of a node's edges, below which it passes on no more.
+        entries: How many values a row keeps.
+        finish: What is done to each block before it is yielded.
+        scale: A factor for each column. A row keeps the values that are largest once multiplied by it.
     """
     size = steps.shape[0]
     entries = min(entries, size)

@@ -31,10 +31,15 @@ def reduce(
     centre: bool = False,
     more: Iterable[sparse.csr_array] = (),
 ) -> Floats:
-    """The rows' coordinates along their `dim` principal directions, strongest first.
+    """Return the rows' coordinates along their principal directions, strongest first.
 
-    With few iterations, weaker directions are mixed in at random and not cut off. The rows of `more` follow: they
-    are only projected, a block at a time, so they need not fit in memory.
+    Args:
+        blocks: The rows that set the directions.
+        dim: The number of directions.
+        seed: Chooses the random start.
+        iterations: Power iterations. With few, weaker directions are mixed in at random and not cut off.
+        centre: Whether to take the mean row away first, as PCA does.
+        more: Rows that follow in the result. They are only projected, a block at a time, so need not fit in memory.
     """
     rows = sum(block.shape[0] for block in blocks)
     if rows <= EXACT_ROWS:
@@ -43,7 +48,8 @@ def reduce(
     basis = row_basis(blocks, dim + _OVERSAMPLING, seed, iterations=iterations, centre=centre)
     coordinates = project(chain(blocks, more), basis)
     del basis
-    coordinates -= coordinates[:rows].mean(axis=0) * centre
+    if centre:
+        coordinates -= coordinates[:rows].mean(axis=0)
     return np.asarray(coordinates @ principal_axes(coordinates[:rows], dim)[0], np.float32)
 
 
@@ -55,18 +61,20 @@ def _double_centred(products: Floats) -> Floats:
 
 
 def factor_symmetric(products: Floats, dim: int, seed: int) -> Floats:
-    """Points in `dim` dimensions whose dot products come closest to these."""
-    basis = np.eye(len(products), dtype=np.float32) if len(products) <= max(EXACT_ROWS, 2 * dim) else None
-    if basis is None:
+    """Return points in `dim` dimensions whose dot products come closest to these."""
+    if len(products) <= max(EXACT_ROWS, 2 * dim):
+        basis = np.eye(len(products), dtype=np.float32)
+    else:
         basis = np.random.default_rng(seed).standard_normal((len(products), dim + 4 * _OVERSAMPLING), np.float32)
         for _ in range(3):
             basis = np.linalg.qr(products @ basis)[0]
     strengths, directions = np.linalg.eigh((basis.T @ (products @ basis)).astype(np.float64))
-    return _widened((basis @ (directions * np.sqrt(np.maximum(strengths, 0))))[:, ::-1][:, :dim], dim)
+    weakest_first = basis @ (directions * np.sqrt(np.maximum(strengths, 0)))
+    return _widened(weakest_first[:, ::-1][:, :dim], dim)
 
 
 def row_basis(blocks: RowBlocks, width: int, seed: int, *, iterations: int, centre: bool = False) -> Floats:
-    """At least `width` orthonormal columns that span what the rows have most in common."""
+    """Return at least `width` orthonormal columns that span what the rows have most in common."""
     rows, width = sum(block.shape[0] for block in blocks), padded(width)
     coordinates = np.random.default_rng(seed).random((rows, width), np.float32) - np.float32(0.5)
     with progress("Finding the principal directions", iterations + 1) as advance:
@@ -81,28 +89,28 @@ def row_basis(blocks: RowBlocks, width: int, seed: int, *, iterations: int, cent
 
 
 def principal_axes(matrix: Floats, dim: int) -> tuple[Floats, Floats]:
-    """The `dim` strongest right singular vectors as columns, and their singular values."""
+    """Return the `dim` strongest right singular vectors as columns, and their singular values."""
     strengths, axes = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
     strongest = np.sqrt(np.maximum(strengths[::-1][:dim], 0))
     return _widened(axes[:, ::-1][:, :dim], dim), _widened(strongest[None], dim)[0]
 
 
 def project(blocks: Iterable[sparse.csr_array], basis: Floats) -> Floats:
-    """The rows times a basis from `row_basis`."""
+    """Return the rows times a basis from `row_basis`."""
     strips = aligned_zeros(basis.shape[1] // LANES, len(basis), LANES)
     strips[:] = basis.reshape(len(basis), -1, LANES).swapaxes(0, 1)
     return np.concatenate([_gather(block.indptr, block.indices, block.data, strips) for block in blocks])
 
 
 def gram(matrix: sparse.csr_array) -> Floats:
-    """The dot product of every two rows."""
+    """Return the dot product of every two rows."""
     strips = aligned_zeros(numba.get_num_threads(), matrix.shape[1], LANES)
     lower = np.tril(_lower_gram(matrix.indptr, matrix.indices, matrix.data, strips)[:, : matrix.shape[0]])
     return np.asarray(lower + np.tril(lower, -1).T)
 
 
 def transposed_product(blocks: RowBlocks, dense: Floats) -> Floats:
-    """The transposed matrix times a dense one, which is padded with zeros to whole strips."""
+    """Return the transposed matrix times a dense one, which is padded with zeros to whole strips."""
     dense = _widened(dense, padded(dense.shape[1]))
     strips = aligned_zeros(dense.shape[1] // LANES, blocks[0].shape[1], LANES)
     first = 0

@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from kgembed.errors import option
+
 MODEL = "models/model.npz"
 State = Literal["done", "failed", "missing"]
 
 
 @dataclass(frozen=True)
 class CellResult:
-    """`record` is a trained model's provenance, and `scores` are an evaluation's rows."""
+    """How a cell ended. `record` is a trained model's provenance, and `scores` are an evaluation's rows."""
 
     state: State
     message: str = ""
@@ -27,7 +29,15 @@ class CellResult:
 
 
 def start_cell(task: Mapping[str, Any], files: Mapping[str, Path | bytes], folder: Path) -> subprocess.Popen[bytes]:
-    """Put the files into the folder, and start a worker there. It stops when its standard input is closed."""
+    """Put a cell's files into its folder, and return a worker started there.
+
+    The worker stops when its standard input is closed.
+
+    Args:
+        task: What to train or evaluate.
+        files: The file or the bytes for each name inside the folder.
+        folder: The cell's own folder.
+    """
     for name, content in {**files, "task.json": json.dumps(task).encode()}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, bytes):
@@ -50,10 +60,13 @@ def start_cell(task: Mapping[str, Any], files: Mapping[str, Path | bytes], folde
 
 
 def finish_cell(worker: subprocess.Popen[bytes], folder: Path) -> CellResult:
+    """Wait for a worker, and return its result, or else why it left none."""
     with worker:
         status = worker.wait()
     if (folder / "result.json").exists():
         return CellResult(**json.loads((folder / "result.json").read_bytes()))
     if status < 0:
-        return CellResult("failed", f"signal {-status} stopped it; if memory ran out, lower --jobs")
-    return CellResult("failed", (folder / "log.txt").read_text("utf-8", "replace").strip().rpartition("\n")[2])
+        return CellResult("failed", f"signal {-status} stopped it; if memory ran out, lower {option('jobs')}")
+    log = (folder / "log.txt").read_text("utf-8", "replace")
+    last_line = log.strip().rpartition("\n")[2]
+    return CellResult("failed", last_line)

@@ -36,15 +36,18 @@ Legend = dict[str, Any]
 
 
 def chart(results: Results, table: TablePlan) -> bytes | None:
+    """Return the SVG of a table's chart, or None if none of its models has a score."""
     scored = [m for m in table.rows if any(results.figure(m, column).state == "done" for column in table.columns)]
     if not scored:
         return None
     # The browser draws the text, so a letter that matplotlib's font lacks does no harm.
     with rc_context(_STYLE), warnings.catch_warnings(action="ignore", category=UserWarning):
         figure = Figure(layout="constrained")
-        legend = (_lines if table.against else _bars)(figure, results, table, scored)
+        draw = _lines if table.against else _bars
+        legend = draw(figure, results, table, scored)
         figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=6, frameon=False)
-        figure.savefig(stream := io.BytesIO(), format="svg", metadata={"Date": None})
+        stream = io.BytesIO()
+        figure.savefig(stream, format="svg", metadata={"Date": None})
     return stream.getvalue()
 
 
@@ -91,7 +94,8 @@ def _lines(figure: Figure, results: Results, table: TablePlan, models: list[str]
         for model in levels:
             axes.axhline(100 * results.figure(model, column).value, color=colours[model], linewidth=1)
         axes.set(title=column, xlabel=table.against)
-        axes.set_xticks(ticks := sorted(set(swept.values())), [_short(tick) for tick in ticks])
+        ticks = sorted(set(swept.values()))
+        axes.set_xticks(ticks, [_short(tick) for tick in ticks])
 
     rows = math.ceil(len(table.columns) / _PANELS_IN_A_ROW)
     figure.set_size_inches(_WIDTH, 0.5 + 2.5 * rows)

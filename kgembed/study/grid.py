@@ -44,6 +44,8 @@ class Run:
 
 
 class Grid:
+    """A study's distinct `cells` by their keys, and the `runs` that they serve."""
+
     def __init__(self, plan: Plan, inputs: Inputs) -> None:
         self._plan, self._inputs = plan, inputs
         self._found: dict[tuple[str, str], Input | KgembedError] = {}
@@ -53,6 +55,7 @@ class Grid:
 
     @classmethod
     def of(cls, plan: Plan, inputs: Inputs) -> Self:
+        """Return the grid of all that a plan's tables show. A cell whose input is not to be had is `missing`."""
         grid = cls(plan, inputs)
         for seed in plan.seeds:
             for model, evaluations in plan.needed().items():
@@ -62,7 +65,7 @@ class Grid:
         return grid
 
     def run(self, runner: Runner, folder: Path) -> list[Run]:
-        """Give every cell a result. Only those that are done are kept in the folder, so the others run again."""
+        """Give every cell a result, and return the runs. The folder keeps only those done, so others run again."""
         waiting = _unfinished(self.cells.values(), folder)
         note(f"{len(waiting)} of {len(self.cells)} cells to run, {runner.jobs} at a time")
         running: dict[Future[CellResult], Cell] = {}
@@ -101,7 +104,8 @@ class Grid:
         else:
             task = {"method": model.method, "settings": full_settings(model, seed=seed), **found.arguments}
             cell = self._cell(title, task, found.files)
-        return cell, list(filter(None, [*departures(model), *model.differs.split("; "), *found.differs.split("; ")]))
+        remarks = [*departures(model), *model.differs.split("; "), *found.differs.split("; ")]
+        return cell, [remark for remark in remarks if remark]
 
     def _evaluation(self, model: str, seed: int, name: str, training: Cell) -> Cell:
         plan, title = self._plan.evaluations[name], f"{model}, seed {seed}, {name}"
@@ -127,7 +131,7 @@ class Grid:
         return found
 
     def _cell(self, title: str, task: dict[str, Any], files: Files, model: Cell | None = None) -> Cell:
-        """The one cell of these settings and this data, whatever the study calls it."""
+        """The one cell of these settings and this data, whatever the study calls it. A graph's file holds its text."""
         for path in set(files.values()) - set(self._checksums):
             with reading(path), path.open("rb") as stream:
                 self._checksums[path] = hashlib.file_digest(stream, "sha256").hexdigest()

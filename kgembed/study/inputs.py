@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kgembed import store
 from kgembed.corpora.english import DIGEST, digest_file
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, for_caller, option
 from kgembed.evaluate.common.datasets import KnownFile, KnownFolder, known_name
 from kgembed.evaluate.query_expansion import collections as ir_collections
 from kgembed.evaluate.reference_lexicons import scoring as reference_lexicons
@@ -39,7 +39,7 @@ _FILE_OPTIONS = ("nli", "vocab", "corpus")
 
 @dataclass(frozen=True)
 class Input:
-    """`arguments` name the files as a cell sees them. `differs` says how they depart from the paper's."""
+    """Files for a cell. `arguments` name them as it sees them, and `differs` says how they depart from a paper's."""
 
     files: Files
     arguments: dict[str, Any] = field(default_factory=dict)
@@ -47,7 +47,12 @@ class Input:
 
 
 class Inputs:
-    """Each method raises a `KgembedError` for what is not to be had. Relative paths start at the study's folder."""
+    """Finds or makes each input. Each method raises a `KgembedError` for what is not to be had.
+
+    Args:
+        study_folder: Where relative paths start.
+        scratch: A folder for exported graphs.
+    """
 
     def __init__(self, study_folder: Path, scratch: Path) -> None:
         self._folder, self._scratch = study_folder, scratch
@@ -62,34 +67,41 @@ class Inputs:
             self._db.close()
 
     def graph(self, plan: GraphPlan) -> Input:
+        """Export a graph, and return its file."""
         db = self._database(plan.source)
-        keep, vocab = ([path for item in items for path in self._word_files(item)] for items in (plan.keep, plan.vocab))
+        keep = [path for item in plan.keep for path in self._word_files(item)]
+        vocab = [path for item in plan.vocab for path in self._word_files(item)]
         narrowing = plan.model_dump(include={"vocab_size", "relations", "pos", "lang", "responses"})
         graph = db.export(plan.source, keep=keep, vocab=vocab or None, **narrowing)
         self._graphs += 1
-        save_graph(graph, path := self._scratch / f"graph{self._graphs}.npz")
+        path = self._scratch / f"graph{self._graphs}.npz"
+        save_graph(graph, path)
         ours = graph.sources[-1]
         is_other = plan.paper_version not in (None, ours.version)
         version = f"{ours.name} {ours.version} in place of {plan.paper_version}" if is_other else ""
         return Input({"graph.npz": path}, differs="; ".join(filter(None, [version, plan.differs])))
 
     def corpus(self, name: str | None, in_the_paper: str) -> Input:
+        """Return the files of the corpus at `name`. `in_the_paper` describes the one that the paper used."""
         path = self._own(name) if name else None
         if path is None or not path.exists():
-            raise KgembedError("there is no corpus; pass --corpus, with a file or folder of text")
+            raise KgembedError(f"there is no corpus; pass {option('corpus')}, with a file or folder of text")
         place = f"corpus/{path.name}"
         differs = f"the corpus is {path.name}, and the paper's is {in_the_paper}" if in_the_paper else ""
         return Input(_files_at(place, path) | self._wordnet(), {"corpus": place}, differs)
 
     def saved(self, name: str) -> Input:
+        """Return the file and the record of a saved model."""
         if name not in store.saved_names():
-            raise KgembedError(f"there is no saved model {name}; bring one in with `kgembed import FILE --name {name}`")
+            call = for_caller(f"`kgembed import FILE --name {name}`", f"`db.import_vectors(path, name={name!r})`")
+            raise KgembedError(f"there is no saved model {name}; bring one in with {call}")
         record = store.read_record(name)
         origin = ", ".join(source["name"] for source in record["sources"])
         shape = f"{record['size']:,} words" + (f" of {record['dimension']} dimensions" if record["dimension"] else "")
         return Input({"models/model.npz": store.model_path(name)}, {"record": record}, f"made from {origin}: {shape}")
 
     def evaluation(self, plan: EvaluationPlan) -> Input:
+        """Return an evaluation's data files, and the arguments of its task."""
         files = self._wordnet() if plan.task in _USE_WORDNET or "by" in plan.options else {}
 
         def place(kind: str, item: str) -> str:

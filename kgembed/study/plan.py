@@ -12,7 +12,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kgembed import evaluate
-from kgembed.errors import KgembedError, check_choice
+from kgembed.errors import KgembedError, check_choice, for_caller, option
 from kgembed.methods import METHODS, method_module
 from kgembed.methods.settings import build_settings
 from kgembed.support.files import StrPath, read_text
@@ -22,7 +22,14 @@ STUDIES = ("thesis", "thesauri")
 
 
 def study_file(study: StrPath) -> Path:
-    """The file of a study that kgembed ships, or else of your own."""
+    """Return the path of a study's file.
+
+    Args:
+        study: `thesis` or `thesauri`, which kgembed ships, or the path of your own file.
+
+    Raises:
+        KgembedError: If it is neither.
+    """
     if study in STUDIES:
         return Path(__file__).with_name(f"{study}.toml")
     if not Path(study).is_file():
@@ -31,6 +38,8 @@ def study_file(study: StrPath) -> Path:
 
 
 class Part(BaseModel):
+    """A part of the file. Unknown keys and values of the wrong type are refused."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
 
@@ -62,6 +71,8 @@ class ModelPlan(Part):
 
 
 class EvaluationPlan(Part):
+    """One of `evaluate.TASKS`, with its data sets and options."""
+
     task: str
     data: list[str] = []
     options: dict[str, Value] = {}
@@ -78,6 +89,7 @@ class Column(Part):
 
     @property
     def scores(self) -> list[tuple[str, str]]:
+        """The data set and the metric of each score that the figure averages."""
         datasets, metrics = ([names] if isinstance(names, str) else names for names in (self.dataset, self.metric))
         return [(dataset, metric) for dataset in datasets for metric in metrics]
 
@@ -95,7 +107,7 @@ class TablePlan(Part):
     agreement: bool = False
 
     def published(self, model: str, column: str) -> tuple[float, float]:
-        """The paper's figure and its deviation, on their natural scale."""
+        """Return the paper's figure and its deviation, on their natural scale."""
         place = self.columns.index(column)
         value, deviation = (
             part[model][place] / 100 if part.get(model) else math.nan for part in (self.rows, self.deviations)
@@ -104,6 +116,8 @@ class TablePlan(Part):
 
 
 class Plan(Part):
+    """A whole study, as its TOML file states it."""
+
     title: str = "Study"
     paper: str = ""
     seeds: list[int] = Field([0], min_length=1)
@@ -118,6 +132,11 @@ class Plan(Part):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Return the plan in a TOML file.
+
+        Raises:
+            KgembedError: If any part of it is wrong. The message names that part.
+        """
         try:
             plan = cls.model_validate(tomllib.loads(read_text(path)))
         except ValidationError as error:
@@ -142,30 +161,37 @@ class Plan(Part):
     def adjusted(
         self, *, quick: bool, seeds: int | None, settings: Mapping[str, object], corpus: StrPath | None
     ) -> Self:
-        """With the command's options. A quick study has one seed, no sweeps, and defaults in place of presets."""
+        """Return the plan as these arguments of `study.run` change it.
+
+        Raises:
+            KgembedError: If an argument is wrong, or leaves no table.
+        """
         if seeds is not None and seeds < 1:
-            raise KgembedError("--seeds must be at least 1")
+            raise KgembedError(f"{option('seeds')} must be at least 1")
         methods = sorted({model.method for model in self.models.values() if model.method})
         for name in settings:
-            check_choice("method in --set", name.partition(".")[0], methods)
+            check_choice(f"method in {for_caller('--set', '`settings`')}", name.partition(".")[0], methods)
         models = {name: _adjusted(model, quick, settings) for name, model in self.models.items()}
         tables = [table for table in self.tables if not (quick and table.sweep)]
         if not tables:
-            raise KgembedError("every table of this study is a sweep; leave out --quick")
-        chosen = list(range(seeds)) if seeds else list(dict.fromkeys(self.seeds))[: 1 if quick else None]
+            raise KgembedError(f"every table of this study is a sweep; leave out {option('quick')}")
+        if seeds:
+            chosen = list(range(seeds))
+        else:
+            chosen = self.seeds[:1] if quick else list(dict.fromkeys(self.seeds))
         changes = {"corpus": str(Path(corpus).resolve())} if corpus else {}
         return self.model_copy(update={"models": models, "tables": tables, "seeds": chosen, **changes})
 
     def needed(self) -> dict[str, list[str]]:
-        """The models that the tables show, each with the evaluations that its columns come from."""
-        needs: dict[str, dict[str, None]] = {}
+        """Return the models that the tables show, each with the evaluations that its columns come from."""
+        needs: dict[str, list[str]] = {}
         for table in self.tables:
             for model in table.rows:
-                needs.setdefault(model, {}).update(dict.fromkeys(self.columns[c].evaluation for c in table.columns))
-        return {model: list(evaluations) for model, evaluations in needs.items()}
+                needs.setdefault(model, []).extend(self.columns[column].evaluation for column in table.columns)
+        return {model: list(dict.fromkeys(evaluations)) for model, evaluations in needs.items()}
 
     def sweep_settings(self, name: str) -> dict[str, Any]:
-        """What a sweep may vary: a model's settings, and the size of its vocabulary."""
+        """Return what a sweep may vary: a model's settings, and the size of its vocabulary."""
         model = self.models[name]
         graph = {"vocab_size": self.graphs[model.graph].vocab_size} if model.graph else {}
         return {"method": model.method, **full_settings(model), **graph} if model.method else {}
@@ -187,8 +213,8 @@ class Plan(Part):
         check_choice("task", evaluation.task, list(evaluate.TASKS))
         if not evaluation.data and evaluation.task != "links":
             raise KgembedError("name the evaluation's `data`")
-        for option in evaluation.options:
-            check_choice("option", option, [name for name in task_options(evaluation.task) if name != "against"])
+        for given in evaluation.options:
+            check_choice("option", given, [name for name in task_options(evaluation.task) if name != "against"])
 
     def _check_column(self, column: Column) -> None:
         check_choice("evaluation", column.evaluation, list(self.evaluations))
@@ -207,26 +233,27 @@ class Plan(Part):
 
 
 def task_options(task: str) -> list[str]:
+    """Return the names of the options that an evaluation task takes."""
     parameters = signature(getattr(evaluate, task)).parameters.values()
     return [parameter.name for parameter in parameters if parameter.kind == parameter.KEYWORD_ONLY]
 
 
 def full_settings(model: ModelPlan, **more: Any) -> dict[str, Any]:
-    """Every setting of a model that is trained, so that a change in a default is a change in the model."""
+    """Return every setting of a trained model, so that a change in a default is a change in the model."""
     if "seed" in model.with_preset | model.settings:
         raise KgembedError("a model's seed comes from the study's `seeds`")
     return asdict(build_settings(_module(model), model.preset, model.with_preset | model.settings | more))
 
 
 def departures(model: ModelPlan) -> list[str]:
-    """Where a model's own settings overrule or complete its preset's."""
+    """Return remarks on where a model's own settings overrule or complete its preset's."""
     preset = getattr(_module(model), "PRESETS", {}).get(model.preset, {}) if model.method else {}
     own = model.with_preset | model.settings
-    changed = [name for name in own if preset.get(name, own[name]) != own[name]]
+    changed = [name for name in own if name in preset and preset[name] != own[name]]
     added = [name for name in model.with_preset if name not in preset]
-    return [f"{name} {_shown(own[name])} in place of {_shown(preset[name])}" for name in changed] + [
-        f"{name} {_shown(own[name])}, which the preset leaves open" for name in added
-    ]
+    overruled = [f"{name} {_shown(own[name])} in place of {_shown(preset[name])}" for name in changed]
+    completed = [f"{name} {_shown(own[name])}, which the preset leaves open" for name in added]
+    return overruled + completed
 
 
 def _shown(value: Value) -> str:

@@ -18,7 +18,7 @@ from kgembed.support.files import replacing
 
 @dataclass(frozen=True)
 class Row:
-    """`notes` are numbers in the list below the table."""
+    """A model's line in a table. `notes` are numbers in the list below the table."""
 
     model: str
     figures: list[tuple[Figure, float, float]]
@@ -29,6 +29,7 @@ class Row:
 
 
 def write_report(results: Results, path: Path) -> None:
+    """Write the tables, their charts and the models' provenance as one HTML file."""
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     pages.filters["percent"] = lambda value: f"{100 * value:.1f}".replace("-", "\N{MINUS SIGN}")
     pages.tests["known"] = lambda value: not math.isnan(value)

@@ -5,7 +5,7 @@ import io
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -42,19 +42,15 @@ class Figure:
 
 @dataclass(frozen=True)
 class Results:
+    """What `study.run` returns: the study's `plan`, and one of its `runs` for each model and seed."""
+
     plan: Plan
     runs: list[Run]
 
     @property
     def rows(self) -> list[dict[str, Any]]:
         """The rows of results.csv: one for each score, or for each cell that gave none."""
-        published = {
-            (model, column.evaluation, *column.scores[0]): round(table.published(model, name)[0], 6)
-            for table in self.plan.tables
-            for model in table.rows
-            for name, column in ((name, self.plan.columns[name]) for name in table.columns)
-            if len(column.scores) == 1 and column.field == "value" and not math.isnan(table.published(model, name)[0])
-        }
+        published = self._published()
         return [
             row | {"published": published.get((row["model"], row["evaluation"], row["dataset"], row["metric"]))}
             for run in self.runs
@@ -63,14 +59,21 @@ class Results:
         ]
 
     def cells(self, state: str) -> list[Cell]:
-        """The distinct cells that are `done`, `failed` or `missing`."""
+        """Return the distinct cells whose state is this one: `done`, `failed` or `missing`."""
         every = dict.fromkeys(cell for run in self.runs for cell in (run.training, *run.evaluations.values()))
         return [cell for cell in every if result_of(cell).state == state]
 
     def of(self, model: str) -> list[Run]:
+        """Return a model's runs, one for each seed."""
         return [run for run in self.runs if run.model == model]
 
     def figure(self, model: str, column: str) -> Figure:
+        """Return one entry of a table.
+
+        Args:
+            model: The model's name in the study's file.
+            column: The column's name there.
+        """
         spec, by_seed = self.plan.columns[column], []
         for cell in dict.fromkeys(run.evaluations[spec.evaluation] for run in self.of(model)):
             result = result_of(cell)
@@ -98,7 +101,7 @@ class Results:
         )
 
     def agreement(self, table: TablePlan) -> dict[tuple[str, str], float]:
-        """Kendall's tau between each two columns' rankings of the table's models."""
+        """Return Kendall's tau between each two columns' rankings of the table's models."""
         values = {name: [self.figure(model, name).value for model in table.rows] for name in table.columns}
         taus = {}
         for first, second in combinations(table.columns, 2):
@@ -109,19 +112,35 @@ class Results:
         return taus
 
     def summary(self) -> list[dict[str, Any]]:
-        """A row for each model of each table, with each column's value, or its state where it has none."""
-        return [
-            {"table": table.title, "model": model}
-            | {name: f.value if (f := self.figure(model, name)).state == "done" else f.state for name in table.columns}
-            for table in self.plan.tables
-            for model in table.rows
-        ]
+        """Return a row for each model of each table, with each column's value, or its state where it has none."""
+        rows = []
+        for table in self.plan.tables:
+            for model in table.rows:
+                row: dict[str, Any] = {"table": table.title, "model": model}
+                for column in table.columns:
+                    figure = self.figure(model, column)
+                    row[column] = figure.value if figure.state == "done" else figure.state
+                rows.append(row)
+        return rows
 
     def write_csv(self, path: Path) -> None:
+        """Write `rows` to a CSV file, in which no text can run as a formula."""
         text = io.StringIO()
         csv.writer(text).writerows([FIELDS, *([_for_spreadsheets(row[name]) for name in FIELDS] for row in self.rows)])
         with replacing(path) as stream:
             stream.write(text.getvalue().encode())
+
+    def _published(self) -> dict[tuple[str, str, str, str], float]:
+        """The paper's figure for each model, evaluation, data set and metric that is a column on its own."""
+        published = {}
+        for table in self.plan.tables:
+            for model, name in product(table.rows, table.columns):
+                column = self.plan.columns[name]
+                value, _ = table.published(model, name)
+                if len(column.scores) == 1 and column.field == "value" and not math.isnan(value):
+                    dataset, metric = column.scores[0]
+                    published[model, column.evaluation, dataset, metric] = round(value, 6)
+        return published
 
     def _rows(self, run: Run, evaluation: str) -> Iterator[dict[str, Any]]:
         cell = run.evaluations[evaluation]
@@ -144,6 +163,7 @@ class Results:
 
 
 def result_of(cell: Cell) -> CellResult:
+    """Return a cell's result. One that has not run is `missing`."""
     return cell.result or CellResult("missing", "not run")
 
 

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.study.cells import MODEL, CellResult, finish_cell, start_cell
 from kgembed.support.files import replacing
 from kgembed.support.limits import GB, machine_memory
@@ -24,12 +24,12 @@ _CONNECT_SECONDS = 10
 
 
 class Runner(AbstractContextManager["Runner"]):
-    """Up to `jobs` threads call `run` at once."""
+    """A place to run cells. Up to `jobs` threads call `run` at once."""
 
     jobs: int
 
     def run(self, task: Mapping[str, Any], files: Mapping[str, Path], model: Path) -> CellResult:
-        """Run a cell. One that trains leaves its model at `model`."""
+        """Run a cell, and return its result. One that trains leaves its model at `model`."""
         raise NotImplementedError
 
     def stop(self) -> None:
@@ -41,6 +41,8 @@ class Runner(AbstractContextManager["Runner"]):
 
 
 class LocalRunner(Runner):
+    """Runs each cell in a process on this machine."""
+
     def __init__(self, threads: int, jobs: int | None) -> None:
         self.jobs = jobs or max(1, min((os.cpu_count() or 1) // threads, machine_memory() // _MEMORY_PER_JOB))
         self._workers: list[subprocess.Popen[bytes]] = []
@@ -48,7 +50,8 @@ class LocalRunner(Runner):
 
     def run(self, task: Mapping[str, Any], files: Mapping[str, Path], model: Path) -> CellResult:
         folder = model.with_suffix(".work")  # an interrupted cell finds its checkpoint here again
-        self._workers.append(worker := start_cell(task, files, folder))
+        worker = start_cell(task, files, folder)
+        self._workers.append(worker)
         if self._stopped.is_set():
             worker.kill()
         result = finish_cell(worker, folder)
@@ -71,7 +74,7 @@ class RayRunner(Runner):
         try:
             import ray
         except ImportError as error:
-            raise KgembedError("--ray needs Ray; install kgembed with its extra, as kgembed[ray]") from error
+            raise KgembedError(f"{option('ray')} needs Ray; install kgembed with its extra, as kgembed[ray]") from error
         self._ray, self._address, self._threads, self._jobs = ray, address, threads, jobs
 
     def __enter__(self) -> Self:
@@ -92,7 +95,8 @@ class RayRunner(Runner):
         return self
 
     def run(self, task: Mapping[str, Any], files: Mapping[str, Path], model: Path) -> CellResult:
-        self._running.add(call := self._remote.remote(task, {name: path.read_bytes() for name, path in files.items()}))
+        call = self._remote.remote(task, {name: path.read_bytes() for name, path in files.items()})
+        self._running.add(call)
         try:
             result, trained = self._ray.get(call)
         except self._ray.exceptions.RayError as error:

@@ -19,6 +19,7 @@ from kgembed.support.limits import GB
 
 
 def train(task: dict[str, Any]) -> dict[str, Any]:
+    """Train and save the task's model, and return the fields of its `CellResult`."""
     if task["method"] == "thesaurus":
         from kgembed.methods.thesaurus import train_thesaurus
 
@@ -32,12 +33,14 @@ def train(task: dict[str, Any]) -> dict[str, Any]:
 
 
 def score(task: dict[str, Any]) -> dict[str, Any]:
+    """Evaluate the folder's model, and return the fields of its `CellResult`."""
     started = time.perf_counter()
     scores = getattr(evaluate, task["task"])("model", *task["data"], **task["options"])
     return {"scores": [each.as_row() for each in scores], "seconds": time.perf_counter() - started}
 
 
 def main() -> None:
+    """Do the task in task.json, and write result.json."""
     process, peak = psutil.Process(), 0
 
     def watch_memory() -> None:

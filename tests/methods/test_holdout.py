@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from graph_fixtures import with_node
 from hypothesis import given
 from hypothesis import strategies as st
 from link_graphs import clubs, clubs_without_splits, named
@@ -19,14 +20,39 @@ def pairs(triples):
 
 @given(st.lists(st.tuples(NODES, st.sampled_from("rs"), NODES)), st.floats(0.01, 0.9), st.integers(0, 99))
 def test_a_held_out_pair_keeps_no_edge_and_no_edge_is_lost(rows, share, seed):
-    graph = Graph.from_triples([*rows, ("a", "r", "b"), ("b", "s", "c")])
+    graph = Graph.from_triples([*rows, ("x", "t", "y"), ("y", "t", "z")])
     training, triples = hold_out(graph, share, seed)
     kept, held = named(graph.keys, training.edges), named(graph.keys, triples.where(triples.split == 2))
     assert kept | held == named(graph.keys, graph.edges)
     assert kept
     assert not pairs(kept) & pairs(held)
-    linked = [pair for pair in pairs(kept | held) if len(pair) == 2]
-    assert abs(len(pairs(held)) - share * len(linked)) <= 1
+
+
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=4), st.floats(0.01, 0.9), st.integers(0, 99))
+def test_each_relation_gives_its_share_however_rare(sizes, share, seed):
+    sizes = [*sizes, 2]
+    rows = [(f"{code}.{n}", f"r{code}", "hub") for code, size in enumerate(sizes) for n in range(size)]
+    inverses = [(tail, f"z{relation}", head) for head, relation, tail in rows]
+    _, triples = hold_out(Graph.from_triples(rows + inverses), share, seed)
+    held = np.bincount(triples.relation[triples.split == 2], minlength=2 * len(sizes))
+    assert held.tolist() == [min(max(1, round(share * size)), size - 1) for size in sizes] * 2
+
+
+@pytest.mark.parametrize(("method", "options"), [("fuse", {}), ("rw", {"glosses": True, "walks": 2000})])
+def test_definitions_give_no_held_out_link_away(mini_graph, method, options):
+    edited = with_node(mini_graph, "puppy.n.01", text="happy food", examples=("a sad goose",))
+
+    def vectors(graph, **more):
+        return kgembed.train(graph, method, dim=8, **options, **more).vectors.matrix
+
+    assert not np.array_equal(vectors(mini_graph), vectors(edited))
+    assert np.array_equal(vectors(mini_graph, holdout=0.3), vectors(edited, holdout=0.3))
+
+
+def test_a_node_that_loses_its_only_edge_is_unplaced_and_its_triple_is_counted():
+    model = kgembed.train(Graph.from_triples([("hub", leaf) for leaf in range(10)]), "mf", dim=4, holdout=0.3)
+    assert (len(model.unplaced), len(model.keys), len(model.triples)) == (3, 8, 7)
+    assert model.selection.cut_triples == (0, 0, 3)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -17,7 +17,7 @@ import kgembed
 from kgembed import Graph, KgembedError
 from kgembed.methods import kge
 from kgembed.methods.neural.batches import Batches
-from kgembed.methods.neural.embedding_tables import Table
+from kgembed.methods.neural.embedding_tables import EmbeddingTable
 from kgembed.methods.neural.losses import contrast_loss
 from kgembed.methods.neural.scorers import Contrast, scorer_for
 from kgembed.methods.neural.trainer import Trainer
@@ -65,7 +65,7 @@ def test_every_interaction_finds_the_held_out_links(interaction):
 def test_one_dimension_and_one_edge(interaction):
     graph = Graph.from_triples([("a", "r", "b"), ("c", "r", "c")])
     matrix = kgembed.train(graph, "kge", interaction=interaction, dim=1, epochs=20).vectors.matrix
-    assert matrix.shape == (3, 1)
+    assert matrix.shape == (2, 1)
     assert np.isfinite(matrix).all()
     assert matrix.all()
 
@@ -100,7 +100,7 @@ def test_losses_pass_over_a_negative_that_is_the_answer():
 
 
 def test_a_table_sums_repeated_rows_and_leaves_the_others():
-    table = Table(torch.ones(3, 2), adagrad=True)
+    table = EmbeddingTable(torch.ones(3, 2), adagrad=True)
     table.descend(torch.tensor([2, 2]), torch.tensor([[1.0, 0.0], [0.0, 7.0]]), rate=0.5)
     torch.testing.assert_close(table.values, torch.tensor([[1, 1], [1, 1], [1 - 0.5 * 1 / 5, 1 - 0.5 * 7 / 5]]))
     torch.testing.assert_close(table.squares, torch.tensor([0, 0, 25.0]))
@@ -157,7 +157,7 @@ def test_a_damaged_checkpoint_is_not_used(interrupt, capsys):
         (Graph.from_triples([("a", "r", "b", 1.0, "test")]), {}, "no edges to train on"),
         (Graph.from_triples([("a", "r", "b", 0.0)]), {}, "no edges to train on"),
         (clubs(), {"interaction": "conve"}, "choose from complex"),
-        (clubs(), {"optimiser": "sgd", "rate": 1000, "dim": 8}, "diverged; lower --rate"),
+        (clubs(), {"optimiser": "sgd", "rate": 1000, "dim": 8}, "diverged; lower `rate`"),
     ],
 )
 def test_mistakes(graph, options, message):

@@ -90,7 +90,7 @@ def test_sparse_products_match_scipys(rows, columns, seed):
     assert np.allclose(svd.transposed_product([matrix], left)[:, :5], matrix.T @ left, atol=1e-4)
 
 
-def test_isolated_words_are_not_each_others_neighbours():
-    graph = Graph.from_triples([("a", "r", "b"), ("b", "r", "c"), *((name, "r", name) for name in "xyz")])
-    for preset in (None, "thesis"):
-        assert abs(kgembed.train(graph, "mf", preset=preset).vectors.similarity("x", "y")) < 0.3
+def test_islands_are_not_each_others_neighbours():
+    graph = Graph.from_triples([("a", "b"), ("b", "c"), ("w", "x"), ("y", "z")])
+    vectors = kgembed.train(graph, "mf").vectors
+    assert abs(vectors.similarity("x", "y")) < 0.3

@@ -1,5 +1,6 @@
 """The triples and negatives of each training step. They follow from the seed and the step's number alone."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -28,6 +29,8 @@ class Batch:
 
 
 class Batches:
+    """Cuts the triples of a graph with this many nodes into `per_epoch` batches, and draws their negatives."""
+
     def __init__(self, triples: Edges, nodes: int, settings: TrainerSettings) -> None:
         self.triples, self.nodes, self.settings = triples, nodes, settings
         weights = triples.weight.astype(np.float64) ** settings.weight_power
@@ -37,18 +40,19 @@ class Batches:
         counts = np.bincount(triples.relation)
         # No longer than the average relation, so that padding at most doubles the work.
         self.chunk_size = max(1, min(settings.batch_size // _CHUNKS, int(counts[counts > 0].mean())))
-        chunks = -(-counts // self.chunk_size)
+        chunks = np.ceil(counts / self.chunk_size).astype(np.int64)
         self.slots = ranges((np.cumsum(chunks) - chunks) * self.chunk_size, counts)
         self.chunks = int(chunks.sum())
-        self.per_epoch = -(-self.chunks // (settings.batch_size // self.chunk_size))
+        self.per_epoch = math.ceil(self.chunks / (settings.batch_size // self.chunk_size))
 
     def epoch(self, number: int, start: int = 0) -> Iterator[Batch]:
-        """Every triple once, less the batches before `start`."""
+        """Yield the batches of one epoch from the step `start` on. A whole epoch holds every triple once."""
         random = np.random.default_rng([self.settings.seed, number])
         shuffled = random.permutation(len(self.triples))
         rows = np.full((self.chunks, self.chunk_size, 1), -1)
         rows.flat[self.slots] = shuffled[np.argsort(self.triples.relation[shuffled], kind="stable")]
-        for step, chunks in enumerate(np.array_split(random.permutation(self.chunks), self.per_epoch)[start:], start):
+        chunks_by_step = np.array_split(random.permutation(self.chunks), self.per_epoch)
+        for step, chunks in enumerate(chunks_by_step[start:], start):
             yield self._batch(rows[chunks], np.random.default_rng([self.settings.seed, number, step + 1]))
 
     def _batch(self, rows: Array, random: np.random.Generator) -> Batch:

@@ -16,18 +16,19 @@ from kgembed.support.progress import note
 
 
 class Checkpoint:
-    """`key` stands for the data and the settings, so that only the same run finds it."""
+    """The file of one run's state. `key` stands for the data and the settings, so only the same run finds it."""
 
     def __init__(self, key: str) -> None:
         self.path = folders.home() / "checkpoints" / f"{key[:32]}.npz"
 
     def save(self, step: int, state: Mapping[str, Array]) -> None:
+        """Write the state after this many steps."""
         arrays: dict[str, Any] = {"step": step, **state}
         with replacing(self.path) as stream:
             np.savez(stream, allow_pickle=False, **arrays)
 
     def load(self, like: Mapping[str, Array]) -> tuple[int, Mapping[str, Array]]:
-        """The number of steps done and the state after them; or 0 and `like`, if there is none of its shape."""
+        """Return the number of steps done and the state after them; or 0 and `like`, if none has its shape."""
         if not self.path.exists():
             return 0, like
         try:
@@ -38,6 +39,7 @@ class Checkpoint:
             return 0, like
 
     def remove(self) -> None:
+        """Delete the file, if there is one."""
         self.path.unlink(missing_ok=True)
 
 

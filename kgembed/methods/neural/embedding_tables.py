@@ -3,7 +3,7 @@
 from torch import Tensor
 
 
-class Table:
+class EmbeddingTable:
     """Rows of parameters. Adagrad keeps one sum of squared gradients for each row, not for each number."""
 
     def __init__(self, values: Tensor, *, adagrad: bool, unit_length: bool = False) -> None:
@@ -11,11 +11,11 @@ class Table:
         self.squares = values.new_zeros(len(values))
 
     def take(self, rows: Tensor) -> Tensor:
-        """A copy of these rows that gathers a gradient."""
+        """Return a copy of these rows that gathers a gradient."""
         return self.values.index_select(0, rows).requires_grad_()
 
     def descend(self, rows: Tensor, gradient: Tensor, rate: float) -> None:
-        """A row may be named many times."""
+        """Take one step down the gradient of these rows. A row that is named many times gets their sum."""
         distinct, position = rows.unique(return_inverse=True)
         summed = gradient.new_zeros(len(distinct), gradient.shape[1]).index_add_(0, position, gradient)
         values, squares = self.values.index_select(0, distinct), self.squares[distinct]
@@ -24,6 +24,7 @@ class Table:
         self.squares[distinct] = squares
 
     def descend_all(self, gradient: Tensor, rate: float) -> None:
+        """Take one step down the gradient of the whole table."""
         self._step(self.values, self.squares, gradient.reshape(self.values.shape), rate)
 
     def _step(self, values: Tensor, squares: Tensor, gradient: Tensor, rate: float) -> None:

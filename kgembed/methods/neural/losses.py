@@ -16,7 +16,18 @@ _LOWEST_LOGIT = -40.0
 def contrast_loss(
     contrast: Contrast, is_answer: Tensor, is_loop: Tensor, nodes: int, settings: TrainerSettings
 ) -> Tensor:
-    """`is_answer` marks the negatives that happen to be the true end, and `is_loop` the triples with one node."""
+    """Return each triple's loss against its negatives.
+
+    The margin loss is the mean of `max(0, margin + negative - true)` (Bordes et al. 2013). The softmax loss is
+    `log(1 + nodes * mean(exp(scale * (negative - true))))`, which estimates the cross-entropy over all nodes.
+
+    Args:
+        contrast: The scores of the triples and of their negatives.
+        is_answer: Marks the negatives that happen to be the true end.
+        is_loop: Marks the triples whose two ends are one node.
+        nodes: The number of nodes in the graph.
+        settings: The trainer's settings.
+    """
     leads = (contrast.false - contrast.true).masked_fill_(is_answer, _NEVER)
     if settings.loss == "margin":
         return (leads + settings.margin).relu_().mean(-1, keepdim=True)

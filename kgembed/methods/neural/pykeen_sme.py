@@ -14,7 +14,7 @@ _BILINEAR_RELATION_DIM = 8
 
 
 def dot(first: Tensor, second: Tensor) -> Tensor:
-    """Along the last axis. Where each operand broadcasts over the other, einsum makes this a matrix product."""
+    """Return dot products along the last axis. Where both operands broadcast, this is a matrix product."""
     if np.broadcast_shapes(first.shape, second.shape) in (first.shape, second.shape):
         return (first * second).sum(-1)
     return torch.einsum("...d,...d->...", first, second)
@@ -64,6 +64,11 @@ class SMEInteraction(Interaction):  # type: ignore[misc]
     """score(h, r, t) = g_left(h, r) . g_right(t, r), the negative of the paper's energy.
 
     `h` and `t` have the shape (..., dim) and `r` (..., relation_dim). The leading axes broadcast.
+
+    Args:
+        dim: The length of an entity's vector.
+        relation_dim: The length of a relation's. By default it is `dim`, or at most 8 in the bilinear form.
+        bilinear: Whether a relation gives each side a matrix, in place of an offset.
     """
 
     relation_shape = ("e",)
@@ -75,11 +80,12 @@ class SMEInteraction(Interaction):  # type: ignore[misc]
         self.left, self.right = side(dim, self.relation_dim), side(dim, self.relation_dim)
 
     def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
+        """Return the score of each head, relation and tail."""
         return dot(self.left(h, r), self.right(t, r))
 
 
 def initial_relations(noise: Tensor) -> Tensor:
-    """Unit vectors that differ, and are all near the one for which a bilinear side starts as the identity."""
+    """Return unit vectors that differ, all near the one for which a bilinear side starts as the identity."""
     return nn.functional.normalize(1 + noise, dim=-1)
 
 
@@ -91,6 +97,15 @@ class SME(ERModel):  # type: ignore[misc]
     def __init__(
         self, *, embedding_dim: int = 50, relation_dim: int | None = None, bilinear: bool = False, **kwargs: Any
     ) -> None:
+    """SME for `pykeen.pipeline.pipeline(model=SME, model_kwargs={"bilinear": True})`, with entities of length 1.
+
+    Args:
+        embedding_dim: The length of an entity's vector.
+        relation_dim: The length of a relation's, as in `SMEInteraction`.
+        bilinear: Whether a relation gives each side a matrix, in place of an offset.
+        **kwargs: The arguments of PyKEEN's `ERModel`.
+    """
+
         interaction = SMEInteraction(embedding_dim, relation_dim, bilinear=bilinear)
         super().__init__(
             interaction=interaction,

@@ -32,22 +32,24 @@ class Scorer(nn.Module):
         self.relation_width = dim
 
     def initial_relations(self, noise: Tensor) -> Tensor:
-        """From standard normal noise."""
+        """Return the relations' first vectors, made from standard normal noise."""
         return noise / math.sqrt(self.dim)
 
     def entity(self, vectors: Tensor) -> Tensor:
-        """Real vectors in the form that the interaction takes."""
+        """Return real vectors in the form that the interaction takes."""
         return vectors
 
     def relation(self, vectors: Tensor) -> Tensor:
+        """Return the relations' real vectors in the form that the interaction takes."""
         return self.entity(vectors)
 
     def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
+        """Return the interaction's score for each head, relation and tail."""
         scores: Tensor = self.interaction(self.entity(h), self.relation(r), self.entity(t))
         return scores
 
     def query(self, known: Tensor, r: Tensor, wanted: str) -> Tensor:
-        """The vector that `compare` holds against candidates for the `wanted` end, head or tail."""
+        """Return the vector that `compare` holds against candidates for the `wanted` end, head or tail."""
         training = torch.is_grad_enabled()
         with torch.enable_grad():
             origin = torch.zeros_like(known, requires_grad=True)
@@ -55,15 +57,15 @@ class Scorer(nn.Module):
             return torch.autograd.grad(self.potential(scores).sum(), origin, create_graph=training)[0]
 
     def potential(self, scores: Tensor) -> Tensor:
-        """The function of the score whose gradient at the origin is the query."""
+        """Return the function of the score whose gradient at the origin is the query."""
         return scores
 
     def compare(self, queries: Tensor, candidates: Tensor) -> Tensor:
-        """The candidates' scores, up to a constant for each query."""
+        """Return the candidates' scores, up to a constant for each query."""
         return dot(queries, candidates)
 
     def contrasts(self, h: Tensor, r: Tensor, t: Tensor, heads: Tensor, tails: Tensor) -> tuple[Contrast, Contrast]:
-        """The triples against false `heads`, and against false `tails`."""
+        """Return the scores of the triples against false `heads`, and against false `tails`."""
         for_head, for_tail = self.query(t, r, "head"), self.query(h, r, "tail")
         return (
             Contrast(*(self.compare(for_head, candidates) for candidates in (h, heads, t))),
@@ -72,11 +74,11 @@ class Scorer(nn.Module):
 
     @torch.no_grad()
     def penalty_gradient(self, vectors: Tensor) -> Tensor:
-        """The gradient of N3 (Lacroix, Usunier and Obozinski, 2018), the sum of the cubed moduli."""
+        """Return the gradient of N3 (Lacroix, Usunier and Obozinski, 2018), the sum of the cubed moduli."""
         return self.moduli(vectors).mul_(vectors).mul_(3)
 
     def moduli(self, vectors: Tensor) -> Tensor:
-        """For each real number, the modulus of the number that it is, or is part of."""
+        """Return, for each real number, the modulus of the number that it is, or is part of."""
         return vectors.abs()
 
 
@@ -88,10 +90,11 @@ class ProductScorer(Scorer):
         return self.real(self.entity(known) * self.entity(factors))
 
     def one(self, like: Tensor) -> Tensor:
+        """Return the vector that leaves another unchanged in a product."""
         return like.new_ones(self.dim)
 
     def real(self, entities: Tensor) -> Tensor:
-        """The inverse of `entity`."""
+        """Return the inverse of `entity`."""
         return entities
 
     def initial_relations(self, noise: Tensor) -> Tensor:
@@ -131,6 +134,8 @@ class DistanceScorer(Scorer):
 
 
 class TranslationScorer(DistanceScorer):
+    """TransE (Bordes et al. 2013), whose score is `-|h + r - t|`."""
+
     def contrasts(self, h: Tensor, r: Tensor, t: Tensor, heads: Tensor, tails: Tensor) -> tuple[Contrast, Contrast]:
         """Without loops: under a symmetric relation, no translation can put a node's partner ahead of the node."""
         for_head, for_tail = super().contrasts(h, r, t, heads, tails)
@@ -153,6 +158,8 @@ class RotationScorer(DistanceScorer, ComplexScorer):
 
 
 class SMEScorer(Scorer):
+    """Semantic Matching Energy, whose interaction has weights of its own."""
+
     def __init__(self, interaction: SMEInteraction, dim: int) -> None:
         super().__init__(interaction, dim)
         self.relation_width = interaction.relation_dim
@@ -178,7 +185,7 @@ _INTERACTIONS: dict[str, tuple[type[Scorer], nn.Module]] = {
 
 
 def scorer_for(settings: Mapping[str, Any]) -> Scorer:
-    """An untrained scorer for the settings of an `sme` or a `kge` model."""
+    """Return an untrained scorer for the settings of an `sme` or a `kge` model."""
     dim = settings["dim"]
     if "interaction" not in settings:
         return SMEScorer(SMEInteraction(dim, settings["relation_dim"], bilinear=settings["bilinear"]), dim)

@@ -8,6 +8,8 @@ from kgembed.methods.settings import BaseSettings, setting
 
 @dataclass(frozen=True, kw_only=True)
 class TrainerSettings(BaseSettings):
+    """The settings that `sme` and `kge` share."""
+
     epochs: int | None = setting(None, "Passes over the triples. [default: by the graph's size]", low=1)
     batch_size: int = setting(1024, "Triples in each step.", low=1, high=2**16)
     negatives: int = setting(256, "False heads, and false tails, that a triple is set against.", low=1, high=2**16)
@@ -26,12 +28,12 @@ class TrainerSettings(BaseSettings):
     device: str = setting("auto", "auto is CUDA where there is one.", choices=("auto", "cpu", "cuda"))
 
     def step_memory(self, nodes: int) -> int:
-        """The bytes of a step's scores and negatives, with their gradients."""
+        """Return the bytes of a step's scores and negatives, with their gradients."""
         negatives = min(self.negatives, 2 * nodes)
         return 32 * negatives * (self.batch_size + self.dim * (1 if self.share_negatives else self.batch_size))
 
 
 def default[T](name: str, value: T) -> T:
-    """The trainer's setting of this name, with a method's own default."""
+    """Return the trainer's setting of this name, with a method's own default."""
     metadata: Any = next(spec.metadata for spec in fields(TrainerSettings) if spec.name == name)
     return field(default=value, metadata=metadata)

@@ -8,6 +8,8 @@ from kgembed.numerics.arrays import Floats, Ints
 
 
 class TrainedScorer:
+    """Scores links with a model's own interaction. `relations` holds the vector of each relation that it knows."""
+
     def __init__(self, model: Model) -> None:
         self.scorer = scorer_for(model.settings)
         self.scorer.load_state_dict({name: torch.tensor(model.parameters[name]) for name in self.scorer.state_dict()})
@@ -17,7 +19,7 @@ class TrainedScorer:
 
     @torch.no_grad()
     def __call__(self, known: Ints, relation: str, wanted: str) -> Floats:
-        """The interaction's score for every node as the `wanted` end, head or tail, of each known node's triple."""
+        """Return a row for each known node: the score of every node as the `wanted` end, head or tail."""
         ends, r = self.nodes[torch.tensor(known).long()][:, None], self.relations[relation][None, None]
         scores = self.scorer.compare(self.scorer.query(ends, r, wanted), self.nodes[None])
         # `compare` leaves out a constant for each query, which the interaction itself gives for one candidate.

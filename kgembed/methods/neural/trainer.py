@@ -1,5 +1,6 @@
 """Training by negative sampling: a batch shares its negatives, and only the rows it touches are updated."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,11 +11,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.graph import Graph
 from kgembed.methods.neural.batches import Batch, Batches
 from kgembed.methods.neural.checkpoints import Checkpoint, deferred_interrupt
-from kgembed.methods.neural.embedding_tables import Table
+from kgembed.methods.neural.embedding_tables import EmbeddingTable
 from kgembed.methods.neural.losses import contrast_loss
 from kgembed.methods.neural.scorers import scorer_for
 from kgembed.methods.neural.settings import TrainerSettings
@@ -30,7 +31,16 @@ _CHECKPOINT_SECONDS = 300
 
 
 class Trainer:
-    """`usual_epochs` applies unless the settings give a number; a small graph gets more, to have enough steps."""
+    """One run of `sme` or `kge` on a graph.
+
+    Args:
+        graph: The graph, with only its training edges.
+        settings: The method's settings.
+        usual_epochs: The epochs if the settings give no number. A small graph gets more, to have enough steps.
+
+    Raises:
+        KgembedError: If the graph has no edges, or the device is not there.
+    """
 
     def __init__(self, graph: Graph, settings: TrainerSettings, usual_epochs: int) -> None:
         triples = graph.triples()
@@ -40,15 +50,22 @@ class Trainer:
         self.graph, self.settings, self.relation_names = graph, settings, triples.relations
         self.device = _device(settings.device)
         self.batches = Batches(triples, graph.size, settings)
-        self.epochs = settings.epochs or max(usual_epochs, -(-_FEWEST_STEPS // self.batches.per_epoch))
+        self.epochs = settings.epochs or max(usual_epochs, math.ceil(_FEWEST_STEPS / self.batches.per_epoch))
         self.steps = self.epochs * self.batches.per_epoch
         self.scorer = scorer_for(asdict(settings)).to(self.device)
         self.tables = self._initial_tables()
-        data = Graph(graph.nodes, triples).checksum
+        data = [Graph(graph.nodes, triples).checksum, graph.text_checksum]
         self.checkpoint = Checkpoint(checksum_of([data, self.steps, asdict(settings) | {"device": None}]))
 
     def run(self, after_step: Callable[[int], None] = lambda done: None) -> Model:
-        """Train to the end, from the checkpoint if there is one. Ctrl-C leaves a checkpoint."""
+        """Train to the end, from the checkpoint if there is one, and return the model. Ctrl-C leaves a checkpoint.
+
+        Args:
+            after_step: Called with the number of steps that are done.
+
+        Raises:
+            KgembedError: If training diverges or runs out of memory.
+        """
         done, saved_at = self._resume(), time.monotonic()
         with _torch_resources(), deferred_interrupt() as interrupt, progress("Training", self.steps) as advance:
             advance(done)
@@ -61,21 +78,22 @@ class Trainer:
                     self.checkpoint.save(done, self._state())
                     saved_at = time.monotonic()
                 if interrupt.is_set():
-                    note(f"Stopped at step {done:,} of {self.steps:,}; the same command continues from there")
+                    note(f"Stopped at step {done:,} of {self.steps:,}; the same training continues from there")
                     raise KeyboardInterrupt
         self.checkpoint.remove()
         return self.model()
 
     def model(self) -> Model:
-        """The model as it stands. On the CPU it shares the trainer's memory."""
+        """Return the model as it stands. On the CPU it shares the trainer's memory."""
         parameters = {name: value.cpu().numpy() for name, value in self.scorer.state_dict().items()}
-        entities, parameters["relations"] = (self.tables[name].values.cpu().numpy() for name in ("nodes", "relations"))
+        parameters["relations"] = self.tables["relations"].values.cpu().numpy()
+        entities = self.tables["nodes"].values.cpu().numpy()
         if not all(np.isfinite(array).all() for array in (entities, *parameters.values())):
             raise _diverged()
         parameters["relation_names"] = np.array(self.relation_names)
         return Model({self.graph.kind: Vectors(self.graph.keys, entities)}, parameters, settings=asdict(self.settings))
 
-    def _initial_tables(self) -> dict[str, Table]:
+    def _initial_tables(self) -> dict[str, EmbeddingTable]:
         settings, adagrad = self.settings, self.settings.optimiser == "adagrad"
         random = np.random.default_rng(settings.seed)
         nodes = unit_rows(random.standard_normal((self.graph.size, settings.dim), np.float32))
@@ -83,9 +101,9 @@ class Trainer:
         relations = self.scorer.initial_relations(torch.from_numpy(noise))
         weights = {name: value.detach().view(-1, value.shape[-1]) for name, value in self.scorer.named_parameters()}
         return {
-            "nodes": Table(self._tensor(nodes), adagrad=adagrad, unit_length=settings.unit_length),
-            "relations": Table(relations.to(self.device), adagrad=adagrad),
-            **{name: Table(values, adagrad=adagrad) for name, values in weights.items()},
+            "nodes": EmbeddingTable(self._tensor(nodes), adagrad=adagrad, unit_length=settings.unit_length),
+            "relations": EmbeddingTable(relations.to(self.device), adagrad=adagrad),
+            **{name: EmbeddingTable(values, adagrad=adagrad) for name, values in weights.items()},
         }
 
     def _batches_from(self, step: int) -> Iterator[Batch]:
@@ -114,7 +132,9 @@ class Trainer:
 
         pace = _COLDEST_RATE + (1 - _COLDEST_RATE) * warmth
         if settings.optimiser == "adagrad":
-            pace = relation_pace = pace if done < warm_steps else (self.steps - done) / (self.steps - warm_steps)
+            if done >= warm_steps:
+                pace = (self.steps - done) / (self.steps - warm_steps)
+            relation_pace = pace
         else:  # every triple of the batch adds to a relation's gradient, and only a few to a node's
             relation_pace = pace / counts.numel()
         tables["nodes"].descend(node_rows, for_nodes, pace * settings.rate)
@@ -128,8 +148,10 @@ class Trainer:
         pieces = nodes.split([end.numel() for end in ends])
         h, t, heads, tails = (piece.view(*end.shape, -1) for piece, end in zip(pieces, ends, strict=True))
         for_head, for_tail = self.scorer.contrasts(h, r, t, heads, tails)
-        rest = (head == tail, self.graph.size, self.settings)
-        return contrast_loss(for_head, false_heads == head, *rest) + contrast_loss(for_tail, false_tails == tail, *rest)
+        is_loop = head == tail
+        head_loss = contrast_loss(for_head, false_heads == head, is_loop, self.graph.size, self.settings)
+        tail_loss = contrast_loss(for_tail, false_tails == tail, is_loop, self.graph.size, self.settings)
+        return head_loss + tail_loss
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -153,12 +175,12 @@ class Trainer:
 def _device(name: str) -> torch.device:
     has_cuda = name != "cpu" and torch.cuda.is_available()
     if name == "cuda" and not has_cuda:
-        raise KgembedError("torch finds no CUDA device; pass --device cpu, or install torch's CUDA build")
+        raise KgembedError(f"torch finds no CUDA device; pass {option('device', 'cpu')}, or install torch's CUDA build")
     return torch.device("cuda" if has_cuda else "cpu")
 
 
 def _diverged() -> KgembedError:
-    return KgembedError("training diverged; lower --rate and --relation-rate")
+    return KgembedError(f"training diverged; lower {option('rate')} and {option('relation_rate')}")
 
 
 @contextmanager
@@ -172,6 +194,7 @@ def _torch_resources() -> Iterator[None]:
     except RuntimeError as error:
         if not (isinstance(error, torch.cuda.OutOfMemoryError) or "allocate memory" in str(error)):
             raise
-        raise KgembedError("out of memory; lower --batch-size, --negatives or --dim") from error
+        way_out = f"lower {option('batch_size')}, {option('negatives')} or {option('dim')}"
+        raise KgembedError(f"out of memory; {way_out}") from error
     finally:
         torch.set_num_threads(before)
