@@ -103,7 +103,7 @@ def _cut(model: Model, graph: Graph, placed: set[str], unplaced: set[str]) -> Mo
         raise KgembedError("no selected node has a training edge to another, so none can be placed; select more")
     if unplaced:
         shown = ", ".join(sorted(unplaced)[:_KEYS_SHOWN]) + (", ..." if len(unplaced) > _KEYS_SHOWN else "")
-        note(f"No vector for {len(unplaced):,} of the nodes, which no training edge links to another: {shown}")
+        note(f"No training edge places {len(unplaced):,} of the nodes, so they get no vector: {shown}")
     if len(placed) < graph.size or unplaced_synsets:
         model = model.with_vectors_of(placed, synsets - unplaced_synsets)
     return model.with_unplaced([*sorted(unplaced), *sorted(unplaced_synsets)])

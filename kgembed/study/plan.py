@@ -177,8 +177,10 @@ class Plan(Part):
             raise KgembedError(f"every table of this study is a sweep; leave out {option('quick')}")
         if seeds:
             chosen = list(range(seeds))
+        elif quick:
+            chosen = self.seeds[:1]
         else:
-            chosen = self.seeds[:1] if quick else list(dict.fromkeys(self.seeds))
+            chosen = list(dict.fromkeys(self.seeds))
         changes = {"corpus": str(Path(corpus).resolve())} if corpus else {}
         return self.model_copy(update={"models": models, "tables": tables, "seeds": chosen, **changes})
 

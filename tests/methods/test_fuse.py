@@ -36,7 +36,7 @@ def test_favour_sets_how_far_antonyms_part(mini_graph):
 def test_a_definition_places_a_word_that_has_no_pointer(mini_graph):
     unlinked = replace(mini_graph, edges=Edges.none(), sense_edges=Edges.none())
     model = kgembed.train(unlinked, "fuse", dim=16)
-    assert model.vectors.most_similar("puppy")[0][0] in ("dog", "domestic dog")
+    assert model.vectors.similarity("puppy", "dog") > model.vectors.similarity("puppy", "happy") + 0.3
     assert "puppy" in kgembed.train(unlinked, "mf", dim=16).unplaced
     # The definition of `goose` has no word of the graph, and no other definition has `goose`.
     assert {"goose", "goose.n.01"} <= set(model.unplaced)

@@ -73,9 +73,10 @@ def test_a_wordnet_does_not_leak(mini_graph, seed):
 def test_a_pointer_is_not_unseen_while_other_senses_link_its_words(mini_graph):
     # "frank" and "dog" are synonyms, so a pointer between their other senses tells nothing new of the pair.
     row = {key: row for row, key in enumerate(mini_graph.nodes["key"])}
-    extra = type(mini_graph.edges).named([row["frank.n.02"]], ["also_see"], [row["dog.n.01"]])
+    heads, tails = [row["frank.n.02"], row["null.n.01"]], [row["dog.n.01"], row["goose.n.01"]]
+    extra = type(mini_graph.edges).named(heads, ["also_see"] * 2, tails)
     graph = Graph(mini_graph.nodes, extra.joined([mini_graph.edges, extra]), mini_graph.senses)
-    outcomes = [hold_out(graph, 0.8, seed)[1] for seed in range(5)]
+    outcomes = [hold_out(graph, 0.8, seed)[1] for seed in range(8)]
     held = set().union(*(named(graph.keys, triples.where(triples.split == 2)) for triples in outcomes))
     assert ("frank", "also_see", "domestic dog") in held
     assert ("frank", "also_see", "dog") not in held

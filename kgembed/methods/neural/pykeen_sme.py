@@ -90,13 +90,6 @@ def initial_relations(noise: Tensor) -> Tensor:
 
 
 class SME(ERModel):  # type: ignore[misc]
-    """SME for `pykeen.pipeline.pipeline(model=SME, model_kwargs={"bilinear": True})`, with entities of length 1."""
-
-    hpo_default: ClassVar[Mapping[str, Any]] = {"embedding_dim": {"type": int, "low": 16, "high": 256, "q": 16}}
-
-    def __init__(
-        self, *, embedding_dim: int = 50, relation_dim: int | None = None, bilinear: bool = False, **kwargs: Any
-    ) -> None:
     """SME for `pykeen.pipeline.pipeline(model=SME, model_kwargs={"bilinear": True})`, with entities of length 1.
 
     Args:
@@ -106,6 +99,11 @@ class SME(ERModel):  # type: ignore[misc]
         **kwargs: The arguments of PyKEEN's `ERModel`.
     """
 
+    hpo_default: ClassVar[Mapping[str, Any]] = {"embedding_dim": {"type": int, "low": 16, "high": 256, "q": 16}}
+
+    def __init__(
+        self, *, embedding_dim: int = 50, relation_dim: int | None = None, bilinear: bool = False, **kwargs: Any
+    ) -> None:
         interaction = SMEInteraction(embedding_dim, relation_dim, bilinear=bilinear)
         super().__init__(
             interaction=interaction,
