@@ -73,7 +73,6 @@ def node_table(keys: Sequence[str], label: str, **columns: Sequence[Any]) -> pd.
     if unknown := columns.keys() - _OPTIONAL_COLUMNS.keys():
         raise KgembedError(f"nodes have no column {min(unknown)!r}; choose from {', '.join(_OPTIONAL_COLUMNS)}")
     filled = {name: columns.get(name, [default] * len(keys)) for name, default in _OPTIONAL_COLUMNS.items()}
-    filled["definition"] = filled["text"]  # TRANSITIONAL
     return pd.DataFrame({"label": [label] * len(keys), "key": keys, **filled}, dtype=object)
 
 
@@ -250,7 +249,6 @@ class Graph:
         nodes = self.nodes.copy()
         for column in ("text", "examples"):
             nodes[column] = pd.Series([_OPTIONAL_COLUMNS[column]] * len(nodes), nodes.index, dtype=object)
-        nodes["definition"] = nodes["text"]  # TRANSITIONAL
         return replace(self, nodes=nodes)
 
     def word_edges(self) -> Edges:

@@ -15,20 +15,10 @@ from kgembed.support.provenance import Selection, SourceRecord
 from kgembed.text.base_forms import find_word
 from kgembed.text.lexicon import Lexicon
 from kgembed.text.words import language_tag, normalise, split_key, word_key
-from kgembed.vectors import Vectors
+from kgembed.vectors import UnplacedError, Vectors
 
 # The names of the arrays in `NeighbourLists.weights`.
 WEIGHT_ARRAYS = tuple(f"{role}/{part}" for role in ("queries", "documents") for part in ("data", "indices", "indptr"))
-
-
-class UnplacedError(UnknownWordError):  # TRANSITIONAL
-    def __init__(self, key: str, where: str = "the model") -> None:
-        self.suggestions = []
-        self.args = (f"{key!r} has no vector in {where}, because no training edge links it to another node",)
-
-
-def _vectors(keys: list[str], matrix: Array, unplaced: Collection[str]) -> Vectors:  # TRANSITIONAL
-    return Vectors(keys, matrix)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +120,7 @@ class Model:
         if len(spaces) == 1:
             return spaces[self.kind]
         keys = qualified_keys({label: space.keys for label, space in spaces.items()})
-        return _vectors(keys, np.vstack([space.matrix for space in spaces.values()]), self.unplaced)
+        return Vectors(keys, np.vstack([space.matrix for space in spaces.values()]), self.unplaced)
 
     @property
     def keys(self) -> list[str]:
@@ -276,7 +266,7 @@ class Model:
         for label, space in self.spaces.items():
             prefix = qualified_key(label, "") if is_qualified and label != SYNSET else ""
             own = [key.removeprefix(prefix) for key in unplaced if key.startswith(prefix)]
-            spaces[label] = _vectors(space.keys, space.matrix, own)
+            spaces[label] = Vectors(space.keys, space.matrix, own)
         return replace(self, spaces=spaces, unplaced=tuple(unplaced))
 
     def in_language(self, lang: str | None = None) -> Model:
@@ -299,7 +289,7 @@ class Model:
         unplaced = tuple(key.removesuffix(suffix) for key in self.unplaced if key.endswith(suffix))
         return replace(
             self,
-            spaces={WORD: _vectors(names, self.vectors.matrix[rows], unplaced)},
+            spaces={WORD: Vectors(names, self.vectors.matrix[rows], unplaced)},
             parameters={},
             triples=None,
             lexicon=self.lexicon.take(rows) if self.lexicon else None,
