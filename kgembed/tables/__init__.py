@@ -76,6 +76,7 @@ class Table:
         encoding: str | None = None,
     ) -> None:
         self.path = path
+        self._decimal_commas: dict[str, bool] = {}
         self._sheet = read_sheet(path) if is_spreadsheet(path) else None
         self.lines = _read_lines(path, encoding) if self._sheet is None else ["\t".join(row) for row in self._sheet]
         sample = list(islice((line for line in self.lines if line.strip(" \t,;")), _TOP_ROWS))
@@ -167,8 +168,12 @@ class Table:
             raise self.error(line_number, f"the {what} is not a number of zero or more")
         if value > MAX_AMOUNT:
             raise self.error(line_number, f"the {what} is over the limit of {MAX_AMOUNT:.0e}; scale the column down")
-        if _MAYBE_THOUSANDS.fullmatch(cell) and ("," in cell) != self._has_decimal_commas:
-            raise self.error(line_number, f"the {what} {cell} may have a thousands separator; save it without one")
+        if _MAYBE_THOUSANDS.fullmatch(cell):
+            if what not in self._decimal_commas:
+                self._decimal_commas[what] = self._has_decimal_commas(line_number, cell)
+            if ("," in cell) != self._decimal_commas[what]:
+                problem = f"the {what} {cell} may have a thousands separator; save it without one"
+                raise self.error(line_number, problem)
         return value
 
     def _parsed_rows(self) -> Iterator[Row]:
@@ -199,11 +204,11 @@ class Table:
         texts = [cell for cell in cells if cell not in ("", "null", "true", "false") and number(cell) is None]
         return bool(texts) and all(_without_outer_quotes(text) != text for text in texts)
 
-    @cached_property
-    def _has_decimal_commas(self) -> bool:
-        _, last_top_row = self._top[-1]
-        numeric = [column for column, cell in enumerate(last_top_row) if number(cell) is not None]
-        cells = (row[column] for _, row in self.all_rows() for column in numeric if column < len(row))
+    def _has_decimal_commas(self, line_number: int, cell: str) -> bool:
+        """Whether the column of this cell has a number whose comma can only be a decimal one."""
+        row = next(cells for line, cells in self.all_rows() if line == line_number)
+        columns = [column for column, other in enumerate(row) if other == cell]
+        cells = (cells[column] for _, cells in self.all_rows() for column in columns if column < len(cells))
         return any(re.fullmatch(r"\d+,\d+", cell) and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells)
 
     def _wrong_width(self, line: int, found: int) -> KgembedError:

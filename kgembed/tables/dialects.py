@@ -7,6 +7,7 @@ QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 COMMENT = re.compile(r"#+ |%+ |%%")
 # Quotes around the later cells of a line but not the first say that they are names, whatever they look like.
 MARKED_AS_NAMES = re.compile(r'[^"\t]+(\t"(?:[^"]|"")+"){2}')
+_RDF_STATEMENT = re.compile(r"(<|_:).*\s<.*\.\s*")
 
 
 def find_separator(sample: list[str], ragged: bool) -> str:
@@ -31,6 +32,8 @@ def find_separator(sample: list[str], ragged: bool) -> str:
 
 def uses_quotes(lines: list[str], sample: list[str], separator: str, prose: bool) -> bool:
     """Return whether quotes wrap cells, as spreadsheets write them, or are text, as in SWOW's tables."""
+    if all(map(_RDF_STATEMENT.fullmatch, sample)):  # its literals are quoted by other rules
+        return False
     if 2 * sum('"' in line for line in sample) > len(sample) and not (prose and separator == "\t"):
         return True
     with_quotes = [line for line in lines if '"' in line]

@@ -321,3 +321,67 @@ def test_omw_rows_of_both_styles(load):
     source = load("wordnet", text, "wn-data-heb.tab")
     assert rows_of(source.lemmas, "word", "lang", "synset") == [("כלב", "he", "00000300-n")]
     assert (source.default_name, source.licence) == ("wordnet_he", "CC0")
+
+
+PROLOG = LMF[: LMF.index("<LexicalResource>")]
+
+
+def lexicon(body, prolog=PROLOG):
+    attributes = 'id="x" label="X" language="en" email="x@example.com" license="CC0" version="1"'
+    return f"{prolog}<LexicalResource><Lexicon {attributes}>{body}</Lexicon></LexicalResource>"
+
+
+def entry(spelling, *senses):
+    return f'<LexicalEntry id="{spelling}"><Lemma writtenForm="{spelling}" partOfSpeech="n"/>{"".join(senses)}</LexicalEntry>'  # noqa: E501
+
+
+def sense(name, synset, more=""):
+    return f'<Sense id="{name}" synset="{synset}" {more}/>'
+
+
+TWO_SYNSETS = '<Synset id="a" ili="" partOfSpeech="n"/><Synset id="b" ili="" partOfSpeech="n"/>'
+
+
+@pytest.mark.parametrize(
+    ("body", "names"),
+    [
+        (entry("Oak", sense("1", "a")) + entry("oak", sense("2", "b")) + TWO_SYNSETS, ["oak.n.02", "oak.n.01"]),
+        (
+            entry("Oak", sense("1", "a", 'n="1"')) + entry("oak", sense("2", "b", 'n="2"')) + TWO_SYNSETS,
+            ["oak.n.01", "oak.n.02"],
+        ),
+        (
+            entry("Oak", sense("1", "a"), sense("2", "b")) + entry("oak", sense("3", "a")) + TWO_SYNSETS,
+            ["oak.n.01", "oak.n.02"],
+        ),
+        *(
+            (
+                entry("elm", sense("1", "a"))
+                + entry("oak", sense("2", "a"))
+                + f'<Synset id="a" ili="" partOfSpeech="n" members="{members}"/>',
+                ["oak.n.01"],
+            )
+            for members in ("oak elm", "2 1")
+        ),
+    ],
+)
+def test_lmf_keeps_its_own_order_of_senses_and_members(load, body, names):
+    assert load("wordnet", lexicon(body), "x.xml").synsets["name"] == names
+
+
+@pytest.mark.parametrize(
+    "prolog",
+    ["", "<?xml version='1.0' encoding='utf-8'?>\n<!DOCTYPE LexicalResource\n SYSTEM 'WN-LMF-relaxed-1.3.dtd'>"],
+)
+def test_lmf_takes_any_spelling_of_its_declarations(load, prolog):
+    body = entry("oak", sense("1", "a"), sense("2", "b")) + TWO_SYNSETS
+    assert load("wordnet", lexicon(body, prolog), "x.xml") == load("wordnet", lexicon(body), "x.xml")
+
+
+def test_omw_words_are_spelled_and_tagged_as_people_type_them(load):
+    chinese = load("wordnet", "00000300-a\tcmn:lemma\t快乐+的\n00000400-n\tcmn:lemma\tC++\n", "a.tab")
+    assert rows_of(chinese.lemmas, "word", "lang") == [("快乐的", "zh"), ("c++", "zh")]
+    assert load("wordnet", "00000300-n\tals:lemma\tqen\n", "a.tab").default_name == "wordnet_sq"
+    rows = ["00000300-n\tarb:lemma\tكتيب", "00000300-n\tarb:lemma:brokenplural\tكتب", "00000300-n\tarb:lemma:root\tك"]
+    arabic = load("wordnet", "\n".join(rows), "a.tab")
+    assert rows_of(arabic.lemmas, "word", "lang", "forms") == [("كتيب", "ar", ["كتب"])]

@@ -75,9 +75,7 @@ def cosines(model: Model, pairs: Pairs) -> Array:
 
 def _pair_scores(model: Model, first: Ints, second: Ints) -> Array:
     if model.neighbour_lists:
-        from kgembed.methods.thesaurus.sparse import pair_scores
-
-        return pair_scores(model, first, second)
+        return model.neighbour_lists.pair_scores(first, second)
     matrix = model.vectors.matrix
     return np.asarray(np.einsum("ij,ij->i", unit_rows(matrix[first]), unit_rows(matrix[second])))
 
