@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
-import numba
 import numpy as np
 
 import kgembed
 from kgembed.evaluate.word_pairs.sets import THESIS_SETS
+from kgembed.numerics.threads import thread_count
 
 PEERS = Path(__file__).parent / "peers"
 # A child inherits its parent's peak memory, so a small process stands in between.
@@ -71,7 +71,7 @@ class Bench:
 
     @property
     def cores(self) -> int:
-        return numba.get_num_threads()
+        return thread_count()
 
     @property
     def thesis_vocabulary(self) -> list:

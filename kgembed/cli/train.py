@@ -95,7 +95,7 @@ def _thesaurus_app() -> typer.Typer:
         **settings: Any,
     ) -> None:
         options = {"name": name, "lang": lang, "threads": threads, **settings}
-        thesaurus.ThesaurusJob.of(corpus, **options)  # a mistake should not have to wait for the server
+        thesaurus.thesaurus_job(corpus, **options)  # a mistake should not have to wait for the server
         with database() as db:
             show_model(db.train_thesaurus(corpus, replace=replace, write=write, **options), as_json)
 

@@ -124,7 +124,7 @@ class Job:
 
     def run(self) -> Model:
         """Train, and return the model with the record of how it was made."""
-        from kgembed.methods.resources import thread_limit
+        from kgembed.numerics.threads import thread_limit
 
         started = time.perf_counter()
         with thread_limit(self.threads):

@@ -1,33 +1,28 @@
-"""The threads and memory that training may use."""
+"""The memory that training may use."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import numba
-from threadpoolctl import threadpool_limits
-
-from kgembed.numerics.jit import thread_count
+from kgembed.errors import option
 from kgembed.support.limits import check_memory
 
 _COPIES = 4  # the vectors, and what a method keeps beside them
+_BYTES_PER_VALUE = 4
 _BYTES_PER_EDGE = 100
 
 
-@contextmanager
-def thread_limit(threads: int | None) -> Iterator[None]:
-    """Hold numba, BLAS and OpenMP to this many threads. Methods read it from `numba.get_num_threads()`."""
-    before = thread_count()
-    limit = min(threads or before, numba.config.NUMBA_NUM_THREADS)
-    numba.set_num_threads(limit)
-    try:
-        with threadpool_limits(limit):
-            yield
-    finally:
-        numba.set_num_threads(before)
-
-
 def check_room(vectors: int, dim: int, edges: int = 0, more: int = 0) -> None:
-    """Refuse a run that cannot fit. `more` is the bytes that the method's own settings ask for."""
-    needed = _COPIES * 4 * vectors * dim + _BYTES_PER_EDGE * edges
-    way_out = "select less, or lower --dim" if needed > more else "lower --entries, --negatives or the like"
+    """Refuse a run that cannot fit in memory.
+
+    Args:
+        vectors: How many vectors are trained.
+        dim: Their length.
+        edges: How many edges the graph has.
+        more: The bytes that the method's own settings ask for.
+
+    Raises:
+        KgembedError: If the estimate exceeds the memory at hand.
+    """
+    needed = _COPIES * _BYTES_PER_VALUE * vectors * dim + _BYTES_PER_EDGE * edges
+    if needed > more:
+        way_out = f"select less, or lower {option('dim')}"
+    else:
+        way_out = f"lower {option('entries')}, {option('negatives')} or the like"
     check_memory(needed + more, f"training {vectors:,} vectors of {dim} dimensions", way_out)

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
-import numba
 import numpy as np
 
 from kgembed.errors import KgembedError, option
@@ -19,6 +18,7 @@ from kgembed.methods.skipgram import skipgram
 from kgembed.methods.walks import Walker
 from kgembed.model import Model
 from kgembed.numerics.arrays import Floats, unit_rows
+from kgembed.numerics.threads import thread_count
 from kgembed.support.files import StrPath, replacing
 from kgembed.support.gensim_extra import gensim_models
 from kgembed.support.progress import progress
@@ -46,6 +46,8 @@ _FEWEST_WALKS = 20_000
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(BaseSettings):
+    """The settings of `rw`."""
+
     walks: int | None = setting(None, "How many walks. By default the number grows with the graph.", low=1)
     continuation: float = setting(0.85, "The chance that a walk goes on after each step.", low=0.01, high=0.99)
     glosses: bool = setting(False, "Also walk between a synset and the senses of its definition's words.")
@@ -60,6 +62,12 @@ class Settings(BaseSettings):
 
 
 def train(graph: Graph, settings: Settings) -> Model:
+    """Return the vectors that skip-gram learns from random walks over the graph.
+
+    Raises:
+        KgembedError: If the graph joins a wordnet and association norms, if `glosses` is set for a graph that is
+            no wordnet, or if the engine is gensim and that is not installed.
+    """
     walker, count = _walker(graph, settings)
     frequencies = walker.frequencies()
     vectors = np.zeros((graph.size, settings.dim), np.float32)
@@ -76,7 +84,20 @@ def train(graph: Graph, settings: Settings) -> Model:
 
 
 def write_walks(graph: Graph, path: StrPath, preset: str | None = None, **options: Any) -> int:
-    """Write the walks that `train` uses with these settings, one to a line. Returns their number."""
+    """Write the walks that `train` uses with these settings, one to a line, with underscores for spaces in a key.
+
+    Args:
+        graph: The graph to walk on. Its validation and test edges are not followed.
+        path: The file to write.
+        preset: `thesis` gives the thesis' 70 million walks.
+        **options: Fields of `Settings`. Those that shape the walks are `walks`, `continuation`, `glosses` and `seed`.
+
+    Returns:
+        The number of walks.
+
+    Raises:
+        KgembedError: If an option is wrong, the graph has no edges, or two keys differ only as `a b` and `a_b` do.
+    """
     settings = cast(Settings, build_settings(sys.modules[__name__], preset, options))
     walker, count = _walker(graph.training(), settings)
     if not len(walker.starts):
@@ -88,9 +109,9 @@ def write_walks(graph: Graph, path: StrPath, preset: str | None = None, **option
 
 def _walker(graph: Graph, settings: Settings) -> tuple[Walker, int]:
     if graph.is_wordnet and len(graph.word_edges()):
-        raise KgembedError("rw walks a wordnet or association norms; `train fuse` joins the two")
+        raise KgembedError("rw walks a wordnet or association norms, not both; the method fuse joins the two")
     if settings.glosses and not graph.is_wordnet:
-        raise KgembedError("only a wordnet has definitions; leave out --glosses")
+        raise KgembedError(f"only a wordnet has definitions; leave out {option('glosses')}")
     links = _DEFINITION_WEIGHT * definition_links(graph) if settings.glosses else None
     walker = Walker.on(graph, settings.continuation, links)
     usual = max(_WALKS_PER_NODE * len(walker.starts), _WALKS_PER_EDGE * walker.steps.nnz, _FEWEST_WALKS)
@@ -102,14 +123,24 @@ def _write(walker: Walker, count: int, seed: int, keys: list[str], stream: IO[by
     with progress(f"Writing {count:,} walks", count) as advance:
         for chunk in walker.walks(count, seed):
             words = spellings[chunk.tokens].tolist()
-            stream.write("".join(f"{' '.join(words[a:b])}\n" for a, b in pairwise(chunk.offsets.tolist())).encode())
+            lines = (" ".join(words[start:end]) + "\n" for start, end in pairwise(chunk.offsets.tolist()))
+            stream.write("".join(lines).encode())
             advance(len(chunk))
 
 
 def _train_with_kernel(walker: Walker, count: int, frequencies: Floats, settings: Settings) -> tuple[Floats, Floats]:
     chunks = chain.from_iterable(walker.walks(count, settings.seed) for _ in range(settings.epochs))
-    shape = {name: getattr(settings, name) for name in ("dim", "window", "negatives", "noise_weight", "rate", "seed")}
-    return skipgram(chunks, count * settings.epochs, frequencies, **shape)
+    return skipgram(
+        chunks,
+        count * settings.epochs,
+        frequencies,
+        dim=settings.dim,
+        window=settings.window,
+        negatives=settings.negatives,
+        noise_weight=settings.noise_weight,
+        rate=settings.rate,
+        seed=settings.seed,
+    )
 
 
 def _train_with_gensim(walker: Walker, count: int, frequencies: Floats, settings: Settings) -> tuple[Floats, Floats]:
@@ -130,7 +161,7 @@ def _train_with_gensim(walker: Walker, count: int, frequencies: Floats, settings
                 min_count=1,
                 sample=0,
                 seed=settings.seed,
-                workers=numba.get_num_threads(),
+                workers=thread_count(),
             )
     inputs, outputs = np.zeros((2, len(frequencies), settings.dim), np.float32)
     rows = list(map(int, model.wv.index_to_key))

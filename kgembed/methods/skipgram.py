@@ -8,22 +8,25 @@ In the kernels, a walk's `rows` are its words' input rows, their output rows, an
 `products` has a row for each token: one value for each place in the window around it, then one for each negative.
 """
 
+import math
 from collections.abc import Iterable
+from functools import partial
 
-import numba
 import numpy as np
 
 from kgembed.methods.walks import Walks
 from kgembed.numerics.arrays import Array, Floats
-from kgembed.numerics.jit import kernel, parallel_kernel, prange
+from kgembed.numerics.barrier import Barrier, meet, run_in_step
+from kgembed.numerics.jit import kernel
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, prefetch, store, total
+from kgembed.numerics.threads import thread_count
 from kgembed.support.progress import progress
 
 _MAX_BLOCK_WALKS = 24
 _REPEATS_IN_A_BLOCK = 4  # of the commonest word, whose dot products do not see the block's updates
 _MAX_STEP = 1.0  # the longest move of a vector for one walk; a negative that all its words push would overshoot
-_START = 20  # ten times word2vec's broadcast, which spares the slow first part of training
-_LINE = 16  # floats in a cache line
+_START_RANGE = 20  # ten times word2vec's range of starting values, which spares the slow first part of training
+_CACHE_LINE_FLOATS = 16
 
 
 def skipgram(
@@ -38,22 +41,33 @@ def skipgram(
     rate: float,
     seed: int,
 ) -> tuple[Floats, Floats]:
-    """Input and output vectors after one pass over `walks` walks, the rate falling linearly to zero."""
+    """Train for one pass over some walks or sentences.
+
+    It raises the sum of log s(u . v) over the pairs in a window and of log s(-u . n) over their negatives, where s is
+    the logistic function, u a word's input vector, and v and n output vectors.
+
+    Args:
+        chunks: The walks, a part at a time.
+        walks: How many they are in all.
+        frequencies: Each word's share of the tokens. Negatives are drawn in proportion to its power 0.75.
+        dim: The length of a vector.
+        window: How far apart the words of a pair may be.
+        negatives: How many noise words each walk has.
+        noise_weight: What a noise word counts, beside a true pair.
+        rate: The learning rate at the start. It falls linearly to zero.
+        seed: With the number of threads, it decides the result.
+
+    Returns:
+        The input vectors and the output vectors. A word that never occurred keeps its random input vector.
+    """
     random, size = np.random.default_rng([seed, 1]), len(frequencies)
-    width = max(padded(-(-dim // numba.get_num_threads())), min(padded(dim), 2 * LANES))
-    shares = aligned_zeros(-(-dim // width), 2 * size, width)  # input rows, then output rows; padding stays zero
-    for number, share in enumerate(shares):
-        columns = min(width, dim - number * width)
-        share[:size, :columns] = (random.random((size, columns), np.float32) - np.float32(0.5)) * np.float32(
-            _START / dim
-        )
-    noise = frequencies.astype(np.float64) ** 0.75
-    table = np.repeat(np.arange(size, dtype=np.int32), np.ceil(noise / noise.sum() * 16 * max(size, 4096)).astype(int))
+    shares = _starting_shares(size, dim, random)
+    table = _noise_table(frequencies)
     done = 0
     with progress(f"Training on {walks:,} walks", walks) as advance:
         for chunk in chunks:
-            repeats = frequencies.max() * max(len(chunk.tokens) / len(chunk), 1)
-            block = int(np.clip(_REPEATS_IN_A_BLOCK / repeats, 1, _MAX_BLOCK_WALKS))
+            repeats_in_a_walk = frequencies.max() * max(len(chunk.tokens) / len(chunk), 1)
+            block = int(np.clip(_REPEATS_IN_A_BLOCK / repeats_in_a_walk, 1, _MAX_BLOCK_WALKS))
             drawn = table[random.integers(len(table), size=(len(chunk), negatives))]
             rates = (rate * (1 - (done + np.arange(len(chunk))) / walks)).astype(np.float32)
             train_on(shares, chunk, drawn, rates, window, noise_weight, block)
@@ -63,19 +77,43 @@ def skipgram(
     return vectors[:size], vectors[size:]
 
 
+def _starting_shares(size: int, dim: int, random: np.random.Generator) -> Floats:
+    """For each thread, its columns of the random input rows and then of the zero output rows. Padding stays zero."""
+    narrowest = min(padded(dim), 2 * LANES)  # a thread with less would spend its time meeting the others
+    width = max(padded(math.ceil(dim / thread_count())), narrowest)
+    shares = aligned_zeros(math.ceil(dim / width), 2 * size, width)
+    for number, share in enumerate(shares):
+        columns = min(width, dim - number * width)
+        centred = random.random((size, columns), np.float32) - np.float32(0.5)
+        share[:size, :columns] = centred * np.float32(_START_RANGE / dim)
+    return shares
+
+
+def _noise_table(frequencies: Floats) -> Array:
+    """Words, each repeated so often that a uniform draw from the table follows the noise distribution."""
+    noise = frequencies.astype(np.float64) ** 0.75
+    repeats = np.ceil(noise / noise.sum() * 16 * max(len(noise), 4096)).astype(int)
+    return np.repeat(np.arange(len(noise), dtype=np.int32), repeats)
+
+
 def train_on(
     shares: Floats, walks: Walks, negatives: Array, rates: Floats, window: int, noise_weight: float, block: int
 ) -> None:
-    """One step up the log-likelihood of each walk, `block` walks at a time.
+    """Take one step up the log-likelihood of each walk, `block` walks at a time.
 
     A pair at distance d weighs (window - d + 1) / window, as word2vec's shrinking window does on average. A word
     meets each negative with `noise_weight` times the weight of all its pairs, unless the negative is in the walk.
     """
-    tokens = np.diff(walks.offsets[np.append(np.arange(0, len(walks), block), len(walks))]).max()
-    products = np.zeros((2, len(shares), tokens, 2 * window + 1 + negatives.shape[1]), np.float32)
+    block_bounds = np.append(np.arange(0, len(walks), block), len(walks))
+    most_tokens = np.diff(walks.offsets[block_bounds]).max()
+    most_rows = 2 * np.diff(walks.offsets).max() + negatives.shape[1]
+    products = np.zeros((2, len(shares), most_tokens, 2 * window + 1 + negatives.shape[1]), np.float32)
+    gradients = aligned_zeros(len(shares), most_rows, shares.shape[2])
     rows = _list_rows(walks.tokens, walks.offsets, negatives, shares.shape[1] // 2)
-    gradients = aligned_zeros(len(shares), 2 * np.diff(walks.offsets).max() + negatives.shape[1], shares.shape[2])
-    _train(shares, rows, walks.offsets, rates, products, gradients, window, np.float32(noise_weight), block)
+    train_share = partial(
+        _train_share, shares, rows, walks.offsets, rates, products, gradients, window, np.float32(noise_weight), block
+    )
+    run_in_step(train_share, threads=len(shares))
 
 
 @kernel
@@ -91,8 +129,8 @@ def _list_rows(tokens: Array, offsets: Array, negatives: Array, size: int) -> Ar
     return rows
 
 
-@parallel_kernel
-def _train(
+@kernel
+def _train_share(
     shares: Array,
     rows: Array,
     offsets: Array,
@@ -102,29 +140,23 @@ def _train(
     window: int,
     noise_weight: np.float32,
     block: int,
+    thread: int,
+    barrier: Barrier,
 ) -> None:
-    walks = len(rates)
-    for first in range(0, walks + block, block):
-        turn = first // block % 2  # one half of `products` is read while the other is written
-        for thread in prange(len(shares)):
-            if first:
-                behind = (first - block, min(first, walks))
-                _update(
-                    shares[thread],
-                    rows,
-                    offsets,
-                    behind,
-                    products[1 - turn],
-                    gradients[thread],
-                    rates,
-                    window,
-                    noise_weight,
-                )
-            _multiply(shares[thread], rows, offsets, (first, min(first + block, walks)), products[turn, thread], window)
+    share = shares[thread]
+    for first in range(0, len(rates), block):
+        walks = (first, min(first + block, len(rates)))
+        # Blocks take the halves of `products` in turn, so a thread may start the next while others read this one.
+        parts = products[first // block % 2]
+        _multiply(share, rows, offsets, walks, parts[thread], window)
+        if not meet(barrier, thread):
+            return
+        _update(share, rows, offsets, walks, parts, gradients[thread], rates, window, noise_weight)
 
 
 @kernel
 def _multiply(share: Array, rows: Array, offsets: Array, walks: tuple[int, int], products: Array, window: int) -> None:
+    """Work out this share's part of the dot products, for the walks from `walks[0]` up to `walks[1]`."""
     width, negatives = share.shape[1], products.shape[1] - 2 * window - 1
     for walk in range(walks[0], walks[1]):
         start, length = 2 * offsets[walk] + walk * negatives, offsets[walk + 1] - offsets[walk]
@@ -175,49 +207,64 @@ def _update(
     window: int,
     noise_weight: np.float32,
 ) -> None:
+    """Move this share of the rows of a block's walks along their gradients, one walk after another.
+
+    A slot is a position in a walk's `rows`. A slot's gradient is the sum of its partners' rows times their factors.
+    """
     width, negatives = share.shape[1], products.shape[2] - 2 * window - 1
     tokens = offsets[walks[1]] - offsets[walks[0]]
-    likelihoods, next_block = _likelihoods(products, tokens), 2 * tokens + negatives * (walks[1] - walks[0])
-    # For every row of a walk: where the rows that it is paired with start, and each pair's factor.
-    partners = np.empty((len(gradients), max(products.shape[2], len(gradients) // 2)), np.int64)
-    factors, counts = np.empty(partners.shape, np.float32), np.empty(len(gradients), np.int64)
-    steps, closeness = np.empty(len(gradients), np.float32), np.float32(1 / window)
+    rows_in_block = 2 * tokens + negatives * (walks[1] - walks[0])
+    likelihoods = _likelihoods(products, tokens)
+    most_slots = len(gradients)
+    partners = np.empty((most_slots, max(products.shape[2], most_slots // 2)), np.int64)  # positions in `share`
+    factors = np.empty(partners.shape, np.float32)
+    counts = np.empty(most_slots, np.int64)
+    noise_weights = np.empty(most_slots, np.float32)
+    steps = np.empty(most_slots, np.float32)
+    closeness = np.float32(1 / window)
     for walk in range(walks[0], walks[1]):
         start, length = 2 * offsets[walk] + walk * negatives, offsets[walk + 1] - offsets[walk]
         slots = 2 * length + negatives
         for slot in range(slots):
-            counts[slot], steps[slot] = 0, noise_weight  # `steps` holds the negatives' weights for now
-        for slot in range(2 * length, slots):
-            for other in range(length, 2 * length):
-                steps[slot] *= np.float32(rows[start + slot] != rows[start + other])
+            counts[slot] = 0
 
+        # A negative that is one of the walk's words does not count.
+        for slot in range(2 * length, slots):
+            noise_weights[slot] = noise_weight
+            for other in range(length, 2 * length):
+                noise_weights[slot] *= np.float32(rows[start + slot] != rows[start + other])
+
+        # Pair each word with those in its window, and then with the negatives.
         for word in range(length):
-            token, own, all_pairs = offsets[walk] - offsets[walks[0]] + word, rows[start + word] * width, np.float32(0)
+            token = offsets[walk] - offsets[walks[0]] + word
+            own = rows[start + word] * width
+            all_pairs = np.float32(0)
             low, high = max(word - window, 0), min(word + window + 1, length)
             for turn in range(low, high + negatives):
                 if turn < high:
+                    other = length + turn
                     weight = np.float32((window + 1 - abs(turn - word)) * (turn != word)) * closeness
-                    other, factor = length + turn, weight * (np.float32(1) - likelihoods[token, turn - word + window])
+                    factor = weight * (np.float32(1) - likelihoods[token, turn - word + window])
                     all_pairs += weight
                 else:
                     other = 2 * length + turn - high
-                    factor = -all_pairs * steps[other] * likelihoods[token, 2 * window + 1 + turn - high]
+                    factor = -all_pairs * noise_weights[other] * likelihoods[token, 2 * window + 1 + turn - high]
                 partners[word, turn - low], factors[word, turn - low] = rows[start + other] * width, factor
                 partners[other, counts[other]], factors[other, counts[other]] = own, factor
                 counts[other] += 1
             counts[word] = high + negatives - low
 
-        for slot in range(slots - 1, -1, -1):  # negatives first
-            coming = rows[min(start + slot + next_block, len(rows) - 1)] * width
-            for line in range(0, width, _LINE):
+        # Sum each slot's gradient, the negatives' first, and fetch the next block's rows meanwhile.
+        for slot in range(slots - 1, -1, -1):
+            coming = rows[min(start + slot + rows_in_block, len(rows) - 1)] * width
+            for line in range(0, width, _CACHE_LINE_FLOATS):
                 prefetch(share, coming + line)
             squares = broadcast(0)
             for column in range(0, width, LANES):
                 gradient = broadcast(0)
                 for pair in range(np.uint64(counts[slot])):
-                    gradient = multiply_add(
-                        broadcast(factors[slot, pair]), load(share, partners[slot, pair] + column), gradient
-                    )
+                    partner = load(share, partners[slot, pair] + column)
+                    gradient = multiply_add(broadcast(factors[slot, pair]), partner, gradient)
                 store(gradients, slot * width + column, gradient)
                 squares = multiply_add(gradient, gradient, squares)
             steps[slot] = min(rates[walk], np.float32(_MAX_STEP) / np.sqrt(total(squares) + np.float32(1e-12)))
@@ -229,8 +276,5 @@ def _update(
         for slot in range(slots):
             step, own = broadcast(steps[slot]), rows[start + slot] * width
             for column in range(0, width, LANES):
-                store(
-                    share,
-                    own + column,
-                    multiply_add(step, load(gradients, slot * width + column), load(share, own + column)),
-                )
+                moved = multiply_add(step, load(gradients, slot * width + column), load(share, own + column))
+                store(share, own + column, moved)

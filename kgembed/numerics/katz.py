@@ -6,13 +6,13 @@ mass is under `threshold` times its degree, so a row costs the same however larg
 
 from collections.abc import Callable, Iterator
 
-import numba
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from kgembed.numerics.arrays import Array, Floats, Ints
-from kgembed.numerics.jit import kernel, parallel_kernel, prange
+from kgembed.numerics.jit import kernel
+from kgembed.numerics.threads import parallel_map, thread_count
 from kgembed.support.progress import progress
 
 _BLOCK_ENTRIES = 1 << 22
@@ -97,13 +97,7 @@ def katz_rows(
             block = starts[first : first + step]
             seeds = (block.indptr.astype(np.int64), block.indices.astype(np.uint32), block.data.astype(np.float32))
             columns, values, counts = _push_rows(
-                graph,
-                seeds,
-                limits,
-                np.full(size, scale, np.float32),
-                np.float32(decay),
-                entries,
-                numba.get_num_threads(),
+                graph, seeds, limits, np.full(size, scale, np.float32), np.float32(decay), entries, thread_count()
             )
             filled = np.arange(entries) < counts[:, None]
             offsets = np.append(0, np.cumsum(counts)).astype(np.int32)
@@ -114,15 +108,17 @@ def katz_rows(
 _Csr = tuple[Array, Array, Array]
 
 
-@parallel_kernel
 def _push_rows(
     graph: _Csr, seeds: _Csr, limits: Array, scale: Array, decay: np.float32, entries: int, threads: int
 ) -> tuple[Array, Array, Array]:
     rows, size = len(seeds[0]) - 1, len(limits)
     columns, values = np.empty((rows, entries), np.int32), np.empty((rows, entries), np.float32)
     counts = np.empty(rows, np.int64)
-    for thread in prange(threads):
+
+    def push(thread: int) -> None:
         _push_share(graph, seeds, limits, scale, decay, thread, threads, size, columns, values, counts)
+
+    parallel_map(push, range(threads))
     return columns, values, counts
 
 

@@ -4,28 +4,32 @@ Products are made one tile at a time, small enough for the processor's cache, an
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from kgembed.numerics.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from kgembed.numerics.nearest_kernels import GROUP, HAS_AVX512, dense_products, keep_best, sort_heaps, sparse_products
+from kgembed.numerics.simd import LANES, aligned_zeros
+from kgembed.numerics.threads import parallel_map
 
 TILE_QUERIES = 768
 TILE_CANDIDATES = 2048
 
 
 def top_k(queries: Floats, candidates: Floats, k: int, exclude: Ints | None = None) -> tuple[Ints, Floats]:
-    """For each query, the rows of the `k` candidates with the highest dot product, best first, and the scores.
+    """Find, for each query, the `k` candidates with the highest dot product. Earlier rows win ties.
 
-    `exclude` names one candidate per query to leave out, usually the query itself, or -1 for none. Earlier rows win
-    ties. A list that is shorter than the others ends in -1.
+    Args:
+        queries: A row for each query.
+        candidates: A row for each candidate.
+        k: How many to find.
+        exclude: For each query, one candidate to leave out (usually the query itself), or -1 for none.
+
+    Returns:
+        The candidates' rows, best first, and their scores. A list that is shorter than the others ends in -1.
     """
-    from kgembed.numerics.nearest_kernels import GROUP, HAS_AVX512, dense_products
-    from kgembed.numerics.simd import LANES, aligned_zeros
 
     def fill(tile: Floats, block: slice, start: int) -> None:
         rows = (queries[block], candidates[start : start + TILE_CANDIDATES])
@@ -39,9 +43,7 @@ def top_k(queries: Floats, candidates: Floats, k: int, exclude: Ints | None = No
 
 
 def sparse_top_k(queries: csr_array, candidates: csr_array, k: int, exclude: Ints | None = None) -> tuple[Ints, Floats]:
-    """`top_k` for the rows of sparse matrices."""
-    from kgembed.numerics.nearest_kernels import sparse_products
-
+    """Return what `top_k` does, for the rows of sparse matrices."""
     starts = range(0, candidates.shape[0], TILE_CANDIDATES)
     postings = {start: candidates[start : start + TILE_CANDIDATES].T.tocsr() for start in starts}
 
@@ -55,14 +57,9 @@ def sparse_top_k(queries: csr_array, candidates: csr_array, k: int, exclude: Int
 def _search(
     fill: Callable[[Floats, slice, int], None], queries: int, candidates: int, k: int, exclude: Ints | None
 ) -> tuple[Ints, Floats]:
-    # Imported here, so that loading a model does not wait for numba.
-    import numba
-    from threadpoolctl import threadpool_limits
-
-    from kgembed.numerics.nearest_kernels import keep_best, sort_heaps
-
     left_out = np.full(queries, -1) if exclude is None else np.asarray(exclude, np.int64)
-    k = max(0, min(k, candidates - bool((left_out >= 0).all())))
+    longest_list = candidates - 1 if (left_out >= 0).all() else candidates
+    k = max(0, min(k, longest_list))
     rows = np.full((queries, k), -1, np.int32)
     scores = np.full((queries, k), -np.inf, np.float32)
 
@@ -76,10 +73,12 @@ def _search(
             keep_best(tile, start, left_out[block], rows[block], scores[block])
         sort_heaps(rows[block], scores[block])
 
-    blocks = range(0, queries if k else 0, TILE_QUERIES)
+    if not k:
+        return rows, scores
+    blocks = range(0, queries, TILE_QUERIES)
     if len(blocks) == 1:
         search_block(0)
-    elif blocks:
-        with ThreadPoolExecutor(numba.get_num_threads()) as pool, threadpool_limits(1, "blas"):
-            list(pool.map(search_block, blocks))
+    else:
+        with threadpool_limits(1, "blas"):  # each of our threads has a core's worth of work already
+            parallel_map(search_block, blocks)
     return rows, scores

@@ -34,10 +34,14 @@ def keep_best(tile: Floats, first_row: int, exclude: Ints, rows: Ints, scores: F
         heap_rows, heap_scores = rows[query], scores[query]
         for start in range(0, tile.shape[1], _RUN):
             # Few runs hold anything good enough, and this loop finds that out in vector instructions.
-            run, worst, wanted = tile[query, start : start + _RUN], heap_scores[0], False
+            run = tile[query, start : start + _RUN]
+            worst = heap_scores[0]
+            wanted = False
             for column in range(len(run)):
                 wanted |= run[column] > worst
-            for column in range(len(run) if wanted else 0):
+            if not wanted:
+                continue
+            for column in range(len(run)):
                 row = first_row + start + column
                 if run[column] > heap_scores[0] and row != exclude[query]:
                     _replace_root(heap_rows, heap_scores, len(heap_rows), row, run[column])

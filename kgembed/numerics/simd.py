@@ -17,13 +17,14 @@ from numba.extending import intrinsic, models, register_model
 from kgembed.numerics.arrays import Floats
 
 LANES = 32
+_CACHE_LINE_BYTES = 64
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
 _instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 
 
 class LanesType(types.Type):  # type: ignore[misc]
-    pass
+    """numba's type for `LANES` floats in registers."""
 
 
 _LANES = LanesType("Lanes")
@@ -41,6 +42,8 @@ def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
 
 @_instruction
 def load(_: Any, array: Any, position: Any) -> Any:
+    """Return the lanes that start at this position."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4, typ=_VECTOR)
 
@@ -49,6 +52,8 @@ def load(_: Any, array: Any, position: Any) -> Any:
 
 @_instruction
 def store(_: Any, array: Any, position: Any, lanes: Any) -> Any:
+    """Write the lanes from this position on."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
@@ -70,7 +75,7 @@ def prefetch(_: Any, array: Any, position: Any) -> Any:
 
 @_instruction
 def broadcast(_: Any, value: Any) -> Any:
-    """The value in every lane."""
+    """Return the value in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _shuffle(builder, builder.insert_element(_VECTOR(None), values[0], _INT(0)), [0] * LANES)
@@ -80,6 +85,8 @@ def broadcast(_: Any, value: Any) -> Any:
 
 @_instruction
 def multiply_add(_: Any, first: Any, second: Any, addend: Any) -> Any:
+    """Return first * second + addend, lane by lane."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.fadd(builder.fmul(*values[:2], flags=["contract"]), values[2], flags=["contract"])
 
@@ -88,6 +95,8 @@ def multiply_add(_: Any, first: Any, second: Any, addend: Any) -> Any:
 
 @_instruction
 def total(_: Any, lanes: Any) -> Any:
+    """Return the sum of the lanes."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = values[0]
         while (half := vector.type.count // 2) > 0:
@@ -99,12 +108,14 @@ def total(_: Any, lanes: Any) -> Any:
 
 
 def aligned_zeros(*shape: int) -> Floats:
-    """Zeros that start on a cache line, so that no load straddles two."""
+    """Return zeros that start on a cache line, so that no load straddles two."""
     size = math.prod(shape)
-    spare = np.zeros(size + 16, np.float32)
-    start = -spare.ctypes.data % 64 // 4
+    spare = np.zeros(size + _CACHE_LINE_BYTES, np.float32)
+    bytes_to_next_line = -spare.ctypes.data % _CACHE_LINE_BYTES
+    start = bytes_to_next_line // spare.itemsize
     return spare[start : start + size].reshape(shape)
 
 
 def padded(width: int) -> int:
-    return -(-width // LANES) * LANES
+    """Return the width rounded up to a multiple of `LANES`."""
+    return math.ceil(width / LANES) * LANES

@@ -7,13 +7,13 @@ belongs to one thread, so the result does not depend on their number.
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from kgembed.numerics.arrays import Array, Floats
-from kgembed.numerics.jit import kernel, parallel_kernel, prange
+from kgembed.numerics.jit import kernel
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, store
+from kgembed.numerics.threads import parallel_map, thread_count
 from kgembed.support.progress import progress
 
 _OVERSAMPLING = 10
@@ -104,7 +104,7 @@ def project(blocks: Iterable[sparse.csr_array], basis: Floats) -> Floats:
 
 def gram(matrix: sparse.csr_array) -> Floats:
     """Return the dot product of every two rows."""
-    strips = aligned_zeros(numba.get_num_threads(), matrix.shape[1], LANES)
+    strips = aligned_zeros(thread_count(), matrix.shape[1], LANES)
     lower = np.tril(_lower_gram(matrix.indptr, matrix.indices, matrix.data, strips)[:, : matrix.shape[0]])
     return np.asarray(lower + np.tril(lower, -1).T)
 
@@ -132,11 +132,9 @@ def _widened(matrix: Array, width: int) -> Floats:
     return np.ascontiguousarray(matrix, np.float32)
 
 
-@parallel_kernel
 def _gather(offsets: Array, columns: Array, values: Array, strips: Array) -> Array:
     result = np.empty((len(offsets) - 1, len(strips) * LANES), np.float32)
-    for strip in prange(len(strips)):
-        _gather_strip(offsets, columns, values, result, strips[strip], strip)
+    parallel_map(lambda at: _gather_strip(offsets, columns, values, result, strips[at], at), range(len(strips)))
     return result
 
 
@@ -149,10 +147,8 @@ def _gather_strip(offsets: Array, columns: Array, values: Array, dense: Array, s
         store(dense, row * dense.shape[1] + np.int64(number) * LANES, multiply_add(broadcast(1), even, odd))
 
 
-@parallel_kernel
 def _scatter(offsets: Array, columns: Array, values: Array, dense: Array, strips: Array) -> None:
-    for strip in prange(len(strips)):
-        _scatter_strip(offsets, columns, values, dense, strips[strip], strip)
+    parallel_map(lambda at: _scatter_strip(offsets, columns, values, dense, strips[at], at), range(len(strips)))
 
 
 @kernel
@@ -164,19 +160,21 @@ def _scatter_strip(offsets: Array, columns: Array, values: Array, dense: Array, 
             store(strip, target, multiply_add(broadcast(values[at]), lanes, load(strip, target)))
 
 
-@parallel_kernel
 def _lower_gram(offsets: Array, columns: Array, values: Array, strips: Array) -> Array:
     rows = len(offsets) - 1
-    count = (rows + LANES - 1) // LANES
-    result = np.zeros((rows, count * LANES), np.float32)
-    for thread in prange(len(strips)):
-        strip = strips[thread]
-        for number in range(thread, count, len(strips)):
-            first, last = number * LANES, min(number * LANES + LANES, rows)
-            for row in range(first, last):
-                for at in range(offsets[row], offsets[row + 1]):
-                    strip[columns[at], row - first] = values[at]
-            _gather_strip(offsets[first:], columns, values, result[first:], strip, number)
-            for at in range(offsets[first], offsets[last]):
-                strip[columns[at]] = 0
+    result = np.zeros((rows, padded(rows)), np.float32)
+    parallel_map(lambda thread: _gram_share(offsets, columns, values, result, strips, thread), range(len(strips)))
     return result
+
+
+@kernel
+def _gram_share(offsets: Array, columns: Array, values: Array, result: Array, strips: Array, thread: int) -> None:
+    strip = strips[thread]
+    for number in range(thread, result.shape[1] // LANES, len(strips)):
+        first, last = number * LANES, min(number * LANES + LANES, len(result))
+        for row in range(first, last):
+            for at in range(offsets[row], offsets[row + 1]):
+                strip[columns[at], row - first] = values[at]
+        _gather_strip(offsets[first:], columns, values, result[first:], strip, number)
+        for at in range(offsets[first], offsets[last]):
+            strip[columns[at]] = 0

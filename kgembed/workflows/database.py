@@ -220,10 +220,10 @@ class Database:
     def train_thesaurus(self, corpus: StrPath, *, replace: bool = False, write: bool = True, **options: Any) -> Model:
         """Build a thesaurus from text, save it and write it. `options` are `name`, `weighting` and the like."""
         from kgembed.db import write_back
-        from kgembed.methods.thesaurus import ThesaurusJob
+        from kgembed.methods.thesaurus import thesaurus_job
         from kgembed.workflows import training
 
-        db, job = self.connection, ThesaurusJob.of(corpus, **options)
+        db, job = self.connection, thesaurus_job(corpus, **options)
         if write:
             db.check_initialised()
             write_back.check_free(db, job.name, {"word": write_back.Target("Word")})

@@ -31,7 +31,7 @@ def test_a_synset_emits_words_by_tag_count_plus_one(mini_graph):
     expected = Walker.on(mini_graph, 0.85).frequencies()
     assert np.array(list(counts.values())) / sum(counts.values()) == pytest.approx(expected, abs=0.004)
     emissions = Walker.on(mini_graph, 0.85).emissions
-    dog = list(mini_graph.nodes["key"]).index("dog.n.01") - mini_graph.size
+    dog = list(mini_graph.nodes["key"]).index("dog.n.01") - mini_graph.rows("synset").start
     assert sorted(emissions[[dog]].data) == pytest.approx([1 / 44, 43 / 44])
 
 
@@ -97,5 +97,5 @@ def test_definitions_join_what_pointers_do_not(mini_graph):
 def test_the_thesis_preset_scales(mini_graph):
     settings = kgembed.train(mini_graph, "rw", preset="thesis", walks=100, dim=4).settings
     assert (settings["walks"], settings["epochs"], settings["add_outputs"]) == (100, 3, False)
-    with pytest.raises(KgembedError, match="--glosses"):
+    with pytest.raises(KgembedError, match="leave out `glosses`"):
         kgembed.train(Graph.from_triples([("a", "r", "b")]), "rw", glosses=True)

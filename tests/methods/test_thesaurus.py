@@ -1,6 +1,7 @@
 import gzip
 import math
 from collections import Counter
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -12,10 +13,11 @@ from scipy.sparse import csr_array
 import kgembed
 from kgembed import KgembedError, store
 from kgembed.corpora.corpus import read_corpus
-from kgembed.methods.thesaurus import Settings, train_thesaurus
+from kgembed.methods.thesaurus import Settings, ThesaurusOptions, train_thesaurus
 from kgembed.methods.thesaurus.contexts import Entries, window_contexts
 from kgembed.methods.thesaurus.settings import DENSE, SPARSE
 from kgembed.methods.thesaurus.weightings import WEIGHTINGS, ContextCounts
+from kgembed.methods.thesaurus.word2vec import keeping_chances, sentence_pieces
 
 pytestmark = pytest.mark.usefixtures("own_data")
 
@@ -172,12 +174,12 @@ def test_a_folder_of_compressed_parts_is_the_same_corpus(text, tmp_path):
     ("content", "options", "message"),
     [
         ("\n", {}, "holds no text"),
-        ("the dog and the cat", {}, "lower --min-count"),
+        ("the dog and the cat", {}, "lower `min_count`"),
         ("dog\ncat\n", {"min_count": 1}, "running text"),
         ("a dog\na cat\n", {"min_count": 1}, "give more text"),
         ("a dog", {"weighting": "synt"}, "needs a parsed corpus"),
-        ("en hund", {"lang": "da"}, "--entries all"),
-        ("a dog", {"weighting": "glove"}, "unknown --weighting"),
+        ("en hund", {"lang": "da"}, "entries='all'"),
+        ("a dog", {"weighting": "glove"}, "unknown `weighting`"),
         ("a dog", {"holdout": 0.1}, "no links"),
         (CONLLU[: CONLLU.index("4\teat")], {}, "line 2: the head is past"),
         (CONLLU[:-20], {}, "line 10: the head is not"),
@@ -206,3 +208,28 @@ def test_a_saved_sparse_thesaurus_scores_pairs_that_its_lists_lack(text, tmp_pat
     with pytest.raises(KgembedError, match="neighbour lists, not vectors"):
         kgembed.evaluate.glue("lists")
     path.unlink()
+
+
+def test_subsampling_thins_out_only_frequent_words():
+    chances = keeping_chances(np.array([899_000, 100_000, 1000]))
+    assert chances[1:] == pytest.approx([0.1 + 0.01, 1])
+
+
+@given(st.lists(st.integers(0, 130), min_size=1))
+def test_pieces_hold_every_word_once_and_stay_in_their_sentence(sentence_lengths):
+    tokens = np.array([0, *(token for length in sentence_lengths for token in [1] * length + [0])])
+    starts, lengths = sentence_pieces(tokens)
+    covered = [at for start, length in zip(starts, lengths, strict=True) for at in range(start, start + length)]
+    assert covered == np.flatnonzero(tokens).tolist()
+    assert lengths.max(initial=0) <= 40
+
+
+@pytest.mark.parametrize("weighting", DENSE)
+def test_an_entry_with_no_word_beside_it_gets_no_vector(weighting, text):
+    text.write_text(text.read_text() + "\nentity\n" * 20 + "\nfrank\n" * 20)
+    with_company = {word for words in twin_sentences() for word in words}
+    assert set(train_thesaurus(text, weighting=weighting, dim=8, entries="all").keys) <= with_company
+
+
+def test_every_setting_is_a_typed_option():
+    assert {field.name for field in fields(Settings)} - set(ThesaurusOptions.__annotations__) == {"holdout"}

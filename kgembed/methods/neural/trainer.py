@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
-import numba
 import numpy as np
 import torch
 from torch import Tensor
@@ -21,6 +20,7 @@ from kgembed.methods.neural.scorers import scorer_for
 from kgembed.methods.neural.settings import TrainerSettings
 from kgembed.model import Model
 from kgembed.numerics.arrays import Array, unit_rows
+from kgembed.numerics.threads import thread_count
 from kgembed.support.progress import note, progress
 from kgembed.support.provenance import checksum_of
 from kgembed.vectors import Vectors
@@ -187,7 +187,7 @@ def _diverged() -> KgembedError:
 def _torch_resources() -> Iterator[None]:
     """Hold torch to the run's thread limit, with gradients on, and report a lack of memory in one line."""
     before = torch.get_num_threads()
-    torch.set_num_threads(numba.get_num_threads())
+    torch.set_num_threads(thread_count())
     try:
         with torch.enable_grad():
             yield

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array, csr_array
 
 from kgembed.corpora.corpus import BOUNDARY, Corpus, Parse
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.methods.thesaurus.settings import Settings
 from kgembed.numerics.arrays import Ints
 
@@ -25,13 +25,19 @@ class Entries:
 
     @classmethod
     def of(cls, corpus: Corpus, settings: Settings) -> Self:
+        """Return the nouns, or all words, that occur at least `settings.min_count` times.
+
+        Raises:
+            KgembedError: If there are fewer than two.
+        """
         positions = np.flatnonzero(corpus.is_noun if settings.entries == "nouns" else corpus.tokens != BOUNDARY)
         counts = np.bincount(corpus.tokens[positions], minlength=len(corpus.words))
         frequent = np.flatnonzero(counts >= settings.min_count).tolist()
         if len(frequent) < 2:
             what = "nouns" if settings.entries == "nouns" else "words"
             raise KgembedError(
-                f"fewer than two {what} occur {settings.min_count} times; give more text, or lower --min-count"
+                f"fewer than two {what} occur {settings.min_count} times; "
+                f"give more text, or lower {option('min_count')}"
             )
         word_ids = np.array(sorted(frequent, key=lambda word: (-counts[word], corpus.words[word])))
         row_of = np.full(len(corpus.words), -1, np.int32)
@@ -41,7 +47,10 @@ class Entries:
 
 
 def window_contexts(corpus: Corpus, entries: Entries, reach: int) -> Ints:
-    """A row for each occurrence, with an id for each word-and-offset around it, as far as its sentence goes."""
+    """Return a row for each occurrence, with an id for each pair of a word and its offset within `reach`.
+
+    Places beyond the sentence hold `NO_CONTEXT`.
+    """
     contexts = np.full((len(entries.positions), 2 * reach), NO_CONTEXT, np.int32)
     for side, step in enumerate((-1, 1)):
         inside = np.ones(len(entries.positions), bool)
@@ -54,13 +63,13 @@ def window_contexts(corpus: Corpus, entries: Entries, reach: int) -> Ints:
 
 
 def window_counts(entries: Entries, contexts: Ints) -> csr_array:
-    """How often each entry has each context."""
+    """Return how often each entry has each of the contexts from `window_contexts`."""
     present = contexts != NO_CONTEXT
     return _counts(len(entries.keys), np.repeat(entries.rows, present.sum(axis=1)), contexts[present])
 
 
 def dependency_counts(corpus: Corpus, parse: Parse, entries: Entries) -> csr_array:
-    """The same for syntax, where a context is a relation, its direction and the word at its other end."""
+    """Return how often each entry has each syntactic context: a relation, its direction and the word at its end."""
     row_at = np.full(len(corpus.tokens), -1, np.int32)
     row_at[entries.positions] = entries.rows
     ends = np.concatenate([parse.dependents, parse.heads])

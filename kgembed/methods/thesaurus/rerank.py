@@ -11,14 +11,14 @@ _SAMPLE = 50
 
 
 def demoted(scores: Floats, accepted: Floats) -> Floats:
-    """Halve the score of a neighbour that is accepted under half as often as the entry's median neighbour."""
+    """Return the scores, halved for each neighbour that is accepted under half as often as the entry's median one."""
     listed = (shares[found > 0] for shares, found in zip(accepted, scores, strict=True))
     usual = np.array([[np.median(shares) if len(shares) else 0] for shares in listed])
     return np.where(accepted < usual / 2, scores / 2, scores).astype(np.float32)
 
 
 def acceptance(entries: Entries, contexts: Ints, counts: csr_array, neighbours: Ints, seed: int) -> Floats:
-    """For each entry's neighbours, the share of their occurrences that the entry's own classifier accepts.
+    """Return, for each entry's neighbours, the share of their occurrences that the entry's own classifier accepts.
 
     The classifier is naive Bayes: the entry's contexts against those of all entries, with Witten-Bell smoothing.
     """
@@ -37,6 +37,7 @@ def acceptance(entries: Entries, contexts: Ints, counts: csr_array, neighbours: 
     for entry, others in enumerate(neighbours):
         cells = slice(*counts.indptr[entry : entry + 2])
         weights[counts.indices[cells]] = evidence[cells]
-        accepted[entry] = (weights[samples[others]].sum(axis=2) > cost[entry] * sizes[others]).sum(axis=1)
+        log_odds = weights[samples[others]].sum(axis=2)
+        accepted[entry] = np.count_nonzero(log_odds > cost[entry] * sizes[others], axis=1)
         weights[counts.indices[cells]] = 0
     return accepted / np.float32(_SAMPLE)

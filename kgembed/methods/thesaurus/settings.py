@@ -1,8 +1,9 @@
 """What can be chosen about a thesaurus."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.methods.settings import BaseSettings, setting
 
 SPARSE = ("adjusted-okapi", "okapi", "tfidf", "adjusted-tfidf", "dirichlet", "hiemstra", "base", "rerank", "synt")
@@ -11,6 +12,8 @@ DENSE = ("lsi", "lda", "random-projection", "word2vec")
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(BaseSettings):
+    """The settings of a thesaurus. `dim` is for the dense weightings only."""
+
     weighting: str = setting("adjusted-okapi", "The model.", choices=SPARSE + DENSE)
     entries: str = setting("nouns", "Which words get an entry.", choices=("nouns", "all"))
     min_count: int = setting(10, "Occurrences that an entry needs.", low=1)
@@ -26,8 +29,30 @@ class Settings(BaseSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.holdout:
-            raise KgembedError("a corpus has no links to hold out; leave out --holdout")
+            raise KgembedError(f"a corpus has no links to hold out; leave out {option('holdout')}")
 
     @property
     def reach(self) -> int:
+        """The window, or its default for this weighting."""
         return self.window or (3 if self.weighting == "word2vec" else 2)
+
+
+class ThesaurusOptions(TypedDict, total=False):
+    """The keywords of `train_thesaurus`. All but the first three are fields of `Settings`. None means the default."""
+
+    name: str | None
+    lang: str | None
+    threads: int | None
+    weighting: str | None
+    entries: str | None
+    min_count: int | None
+    window: int | None
+    neighbours: int | None
+    k1: float | None
+    b: float | None
+    k3: float | None
+    mu: float | None
+    smoothing: float | None
+    epochs: int | None
+    dim: int | None
+    seed: int | None

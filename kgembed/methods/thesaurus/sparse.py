@@ -10,7 +10,6 @@ from kgembed.methods.thesaurus.rerank import acceptance, demoted
 from kgembed.methods.thesaurus.settings import Settings
 from kgembed.methods.thesaurus.weightings import WEIGHTINGS, ContextCounts
 from kgembed.model import Model, NeighbourLists
-from kgembed.numerics.arrays import Array, Ints
 from kgembed.numerics.nearest import sparse_top_k
 
 _ROLES = ("queries", "documents")
@@ -18,6 +17,11 @@ _PARTS = {"data": np.float32, "indices": np.int32, "indptr": np.int32}
 
 
 def sparse_thesaurus(corpus: Corpus, entries: Entries, settings: Settings) -> Model:
+    """Return a model with each entry's best neighbours, and with the weighted contexts that score any pair.
+
+    Raises:
+        KgembedError: If no entry has a neighbour.
+    """
     contexts = window_contexts(corpus, entries, settings.reach)
     if settings.weighting == "synt" and corpus.parse:
         counts = dependency_counts(corpus, corpus.parse, entries)
@@ -43,14 +47,4 @@ def sparse_thesaurus(corpus: Corpus, entries: Entries, settings: Settings) -> Mo
         for role, matrix in zip(_ROLES, (queries, documents), strict=True)
         for part, dtype in _PARTS.items()
     }
-    return Model(parameters=weights, neighbour_lists=NeighbourLists(entries.keys, rows, scores))
-
-
-def pair_scores(model: Model, first: Ints, second: Ints) -> Array:
-    """The mean of both directions' scores for any pairs of entries, whether or not they are in the lists."""
-    shape = (len(model.keys), int(model.parameters["documents/indices"].max()) + 1)
-    queries, documents = (
-        csr_array(tuple(model.parameters[f"{role}/{part}"] for part in _PARTS), shape) for role in _ROLES
-    )
-    both = (queries[first] * documents[second]).sum(axis=1) + (queries[second] * documents[first]).sum(axis=1)
-    return np.asarray(both / 2)
+    return Model(neighbour_lists=NeighbourLists(entries.keys, rows, scores, weights))

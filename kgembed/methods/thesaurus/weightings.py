@@ -15,10 +15,19 @@ Weights = tuple[csr_array, csr_array]
 
 
 class ContextCounts:
-    """The statistics of a count matrix. All but `lengths` have one value for each of its filled cells."""
+    """A matrix of entries by contexts, with the statistics that retrieval models take from it.
+
+    Attributes:
+        size: The number of entries, N.
+        lengths: Each entry's count of contexts.
+        tf: For each filled cell, its count.
+        length: For each filled cell, the length of its entry.
+        df: For each filled cell, the number of entries that have its context.
+        probability: For each filled cell, its context's share of all counts.
+    """
 
     def __init__(self, counts: csr_array) -> None:
-        self.counts = counts
+        self._counts = counts
         self.size: int = counts.shape[0]
         self.tf: Array = counts.data.astype(np.float64)
         self.lengths: Array = counts.sum(axis=1, dtype=np.float64)
@@ -27,34 +36,41 @@ class ContextCounts:
         self.probability: Array = (np.bincount(counts.indices, self.tf) / self.tf.sum())[counts.indices]
 
     def for_cells(self, by_row: Array) -> Array:
-        return np.repeat(by_row, np.diff(self.counts.indptr))
+        """Return each entry's value once for each of its filled cells."""
+        return np.repeat(by_row, np.diff(self._counts.indptr))
 
     def matrix(self, cells: Array) -> csr_array:
-        return csr_array((cells.astype(np.float32), self.counts.indices, self.counts.indptr), self.counts.shape)
+        """Return the matrix that has these values in its filled cells."""
+        return csr_array((cells.astype(np.float32), self._counts.indices, self._counts.indptr), self._counts.shape)
 
     def cosine(self, cells: Array) -> Weights:
+        """Return the weights whose products are the cosines between rows of these values."""
         norms = np.sqrt(self.matrix(cells**2).sum(axis=1))
         unit = self.matrix(cells / self.for_cells(np.maximum(norms, 1e-30)))
         return unit, unit
 
 
 def tfidf(counts: ContextCounts, _: Settings) -> Weights:
-    """The cosine of tf * log(N / df)."""
+    """Return weights for the cosine of tf * log(N / df)."""
     return counts.cosine(counts.tf * np.log(counts.size / counts.df))
 
 
 def adjusted_tfidf(counts: ContextCounts, _: Settings) -> Weights:
-    """The cosine of log(1 + tf) * log(N / df)^2, which favours rare contexts as adjusted Okapi does."""
+    """Return weights for the cosine of log(1 + tf) * log(N / df)^2, which favours rare contexts."""
     return counts.cosine(np.log1p(counts.tf) * np.log(counts.size / counts.df) ** 2)
 
 
 def okapi(counts: ContextCounts, settings: Settings) -> Weights:
-    """BM25 (Robertson et al. 1998), with its IDF clipped at 0."""
+    """Return weights for BM25 (Robertson et al. 1998).
+
+    A shared context adds qtf (k3 + 1) / (k3 + qtf) * tf (k1 + 1) / (tf + k1 (1 - b + b length / mean length)) * idf,
+    where qtf is its count in the query, and idf = max(0, log((N - df + 0.5) / (df + 0.5))).
+    """
     return _okapi(counts, settings, b=0.75, idf_power=1)
 
 
 def adjusted_okapi(counts: ContextCounts, settings: Settings) -> Weights:
-    """BM25 with the IDF squared and full length normalisation."""
+    """Return weights for BM25 with the IDF squared and full length normalisation."""
     return _okapi(counts, settings, b=1.0, idf_power=2)
 
 
@@ -67,22 +83,25 @@ def _okapi(counts: ContextCounts, settings: Settings, *, b: float, idf_power: in
 
 
 def dirichlet(counts: ContextCounts, settings: Settings) -> Weights:
-    """log((tf + mu * p) / (length + mu) / p) over shared contexts, clipped at 0 as in Lucene.
+    """Return weights for log((tf + mu * p) / (length + mu) / p) over shared contexts, clipped at 0 as in Lucene.
 
     Counting the contexts that are not shared would make the rarest entries everyone's neighbours.
     """
     smoothed = (counts.tf + settings.mu * counts.probability) / (counts.length + settings.mu)
-    return counts.counts, counts.matrix(np.maximum(np.log(smoothed / counts.probability), 0))
+    return counts.matrix(counts.tf), counts.matrix(np.maximum(np.log(smoothed / counts.probability), 0))
 
 
 def hiemstra(counts: ContextCounts, settings: Settings) -> Weights:
-    """The query's log-likelihood under (1 - lambda) * tf / length + lambda * p, less a constant of the query."""
+    """Return weights for the query's log-likelihood under (1 - lambda) * tf / length + lambda * p (Hiemstra 2001).
+
+    A term that depends on the query alone is left out.
+    """
     odds = (1 - settings.smoothing) / settings.smoothing
-    return counts.counts, counts.matrix(np.log1p(odds * counts.tf / (counts.length * counts.probability)))
+    return counts.matrix(counts.tf), counts.matrix(np.log1p(odds * counts.tf / (counts.length * counts.probability)))
 
 
 def mutual_information(counts: ContextCounts, _: Settings) -> Weights:
-    """The cosine of positive pointwise mutual information (Ferret 2013)."""
+    """Return weights for the cosine of positive pointwise mutual information (Ferret 2013)."""
     return counts.cosine(np.maximum(np.log(counts.tf / (counts.length * counts.probability)), 0))
 
 
