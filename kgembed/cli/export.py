@@ -6,7 +6,6 @@ import typer
 
 from kgembed.cli.common import ModelArgument, Output, database, group
 from kgembed.cli.selection import SelectionOptions, with_selection
-from kgembed.errors import check_choice
 from kgembed.support.progress import note
 
 app = group("Write a selection of a graph, or a model's vectors, to a file.")
@@ -78,8 +77,6 @@ def vectors(
     from kgembed.vector_files import write_vectors
 
     loaded = load_model(model)
-    if kind:
-        check_choice("--kind", kind, list(loaded.spaces))
+    write_vectors(loaded, output, kind=kind)
     chosen = loaded.spaces[kind] if kind else loaded.vectors
-    write_vectors(chosen, output)
     note(f"Wrote {len(chosen):,} vectors to {output}" + (f" ({loaded.licence})" if loaded.licence else ""))
