@@ -9,7 +9,7 @@ from kgembed.corpora.english import DIGEST, digest_file
 from kgembed.errors import KgembedError, for_caller, option
 from kgembed.evaluate.common.datasets import KnownFile, KnownFolder, known_name
 from kgembed.evaluate.query_expansion import collections as ir_collections
-from kgembed.evaluate.reference_lexicons import scoring as reference_lexicons
+from kgembed.evaluate.reference_lexicons import references as reference_lexicons
 from kgembed.evaluate.sentence_tasks import sets as glue_sets
 from kgembed.evaluate.substitution import sets as lexsub_sets
 from kgembed.evaluate.word_pairs import sets as word_pairs

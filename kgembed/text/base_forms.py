@@ -44,7 +44,7 @@ _RULES = (
     _Rule("n", "sses", "ss", r".+"),
     _Rule("n", "s", "", r".*[^s]"),
     _Rule("n", "es", "", _TAKES_ES),
-    _Rule("n", "ves", "f", r".*l"),
+    _Rule("n", "ves", "f", r".*(?:l|ea)"),
     _Rule("n", "men", "man", r"|wo|.{3,}"),
     _Rule("n", "ies", "y", r".*[^aeiou]"),
     _Rule("v", "s", "", r".*[^s]"),

@@ -7,6 +7,8 @@ from kgembed.errors import KgembedError
 
 PARTS_OF_SPEECH = "nvar"
 _POS_NAMES = {"noun": "n", "verb": "v", "adjective": "a", "adj": "a", "s": "a", "adverb": "r", "adv": "r"}
+# Wordnets name one member of a macrolanguage, where users and other data name the language itself.
+_USUAL_TAGS = {"cmn": "zh", "cmn-hans": "zh", "als": "sq", "arb": "ar", "zsm": "ms", "pes": "fa", "swh": "sw"}
 
 # WordNet's rules of detachment. NLTK has them too, but takes longer to import than `neighbours` may run.
 ENDINGS = {
@@ -32,6 +34,8 @@ def language_tag(language: str) -> str:
     """
     if len(language) == 2 and language.isalpha():
         return language.lower()
+    if language.lower() in _USUAL_TAGS:
+        return _USUAL_TAGS[language.lower()]
     import langcodes
 
     if not langcodes.tag_is_valid(language):

@@ -12,7 +12,8 @@ from sklearn import metrics
 from kgembed import KgembedError, Model, Vectors, evaluate
 from kgembed.evaluate.sentence_tasks import classifier
 from kgembed.evaluate.sentence_tasks import metrics as our_metrics
-from kgembed.evaluate.sentence_tasks.sets import read_examples, read_tasks
+from kgembed.evaluate.sentence_tasks.examples import read_examples
+from kgembed.evaluate.sentence_tasks.sets import read_tasks
 from kgembed.vector_files import write_vectors
 
 NLI = ("contradiction", "entailment", "neutral")
@@ -134,6 +135,8 @@ def test_quotes_are_text_unless_a_spreadsheet_put_them_there(tmp_path):
     ("dev", "message"),
     [
         ("index\tsentence\n0\ta1\n", "needs a header with `label`"),
+        ("7\t1\ta1\ta2\n8\t0\tb1\ta2\n", "needs a header with `label`"),
+        ("sentence\tlabel\tlabel\na1\t0\t1\n", "two columns headed 'label'"),
         ("sentence\tlabel\n", "no rows"),
         ("sentence\tlabel\na1\t0\nb1\t\n", "line 3: has no label"),
         ("sentence\tlabel\na1\t0.0\nb1\t1.0\nb2\t#N/A\n", "line 4: has no label like"),
@@ -145,6 +148,13 @@ def test_mistakes_are_named(tmp_path, dev, message):
     write(task(tmp_path) / "dev.tsv", dev)
     with pytest.raises(KgembedError, match=message):
         evaluate.glue(MODEL, tmp_path)
+
+
+def test_words_in_devanagari_stay_whole(tmp_path):
+    for name in ("train.tsv", "dev.tsv"):
+        write(tmp_path / name, "sentence\tlabel\n" + "कुत्ता अच्छा।\t1\nबिल्ली अच्छी।\t0\n" * 5)
+    model = Model({"word": Vectors(["कुत्ता", "बिल्ली", "अच्छा"], np.eye(3))})
+    assert evaluate.glue(model, tmp_path, seeds=1, baselines=False)[0].coverage == 3 / 4
 
 
 def test_command(tmp_path, cli):

@@ -12,7 +12,7 @@ import kgembed
 from kgembed import KgembedError, evaluate
 from kgembed.corpora.english import english
 from kgembed.evaluate.common.ranking import ranking_measures
-from kgembed.evaluate.reference_lexicons.scoring import read_lists
+from kgembed.evaluate.reference_lexicons.lists import read_lists
 from kgembed.support.provenance import SourceRecord
 from kgembed.vector_files import write_vectors
 
@@ -90,11 +90,24 @@ def test_breakdown_correlates_precision_with_frequency(tmp_path):
         "Word\tSynonyms\ndog\tcat, ice cream, null\ncat\tdog\nnan\tnull, dog\n",
         'word,synonyms\ndog,"cat, ice cream, null"\ncat,dog\nnan,"null, dog"\n',
         "synonyms;word;notes\ncat, ice cream, null;dog;checked\ndog;cat;\nnull, dog;nan;odd\n",
+        "0,dog,cat,ice cream,null\n1,cat,dog\n2,nan,null,dog\n",
+        ",word,syn1,syn2,syn3\n0,dog,cat,ice cream,null\n1,cat,dog,,\n2,nan,null,dog,\n",
         "dog: cat, ice cream, null\ncat: dog\nnan: null, dog\n",
     ],
 )
 def test_layouts_give_the_same_lists(tmp_path, content):
     assert read_lists(write(tmp_path / "lists.txt", content)) == LISTS
+
+
+def test_a_comma_inside_a_cell_is_text_where_neighbours_have_cells_of_their_own(tmp_path):
+    path = write(tmp_path / "places.tsv", "Paris, France\tLyon, France\tNice\nRome\tMilan\n")
+    assert read_lists(path) == {"paris, france": {"lyon, france", "nice"}, "rome": {"milan"}}
+
+
+def test_a_header_that_leaves_the_entry_in_doubt_is_refused(tmp_path):
+    for content in ("word,term,synonyms\na,b,c\n", "n,left,right\n1,dog,cat\n2,cat,dog\n"):
+        with pytest.raises(KgembedError, match="head the entries' column"):
+            read_lists(write(tmp_path / "lists.csv", content))
 
 
 def test_a_model_without_the_references_words_has_no_score():

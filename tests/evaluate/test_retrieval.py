@@ -13,6 +13,7 @@ from scipy import stats
 from kgembed import KgembedError, evaluate
 from kgembed.evaluate.query_expansion.collections import collection_paths, read_collection
 from kgembed.evaluate.query_expansion.expansions import Synonyms, Weighted, from_model, unexpanded
+from kgembed.evaluate.query_expansion.judgments import read_judgments
 from kgembed.evaluate.query_expansion.scoring import measure
 from kgembed.evaluate.query_expansion.search_index import Index, Pool
 from kgembed.vector_files import write_vectors
@@ -45,6 +46,10 @@ def cranfield(folder):
     smart(folder, "148", "{} {} 2 \n", "3 5 -1\n")
 
 
+def med(folder):
+    smart(folder, judgment="     {}      {}\t0\t0.000000\n")
+
+
 def beir(folder):
     for name, records in (("corpus", DOCUMENTS), ("queries", QUERIES | {"9": "not judged"})):
         lines = (json.dumps({"_id": key, "title": "", "text": text}) + "\n" for key, text in records.items())
@@ -60,7 +65,7 @@ def collection(tmp_path, own_data):
     return tmp_path / "pets"
 
 
-@pytest.mark.parametrize("layout", [trec, smart, cranfield, beir])
+@pytest.mark.parametrize("layout", [trec, smart, cranfield, med, beir])
 @pytest.mark.parametrize("archive", [None, "zip", "gztar"])
 def test_every_layout_gives_the_same_collection(tmp_path, layout, archive):
     path = tmp_path / "all" / "mine"
@@ -74,6 +79,19 @@ def test_every_layout_gives_the_same_collection(tmp_path, layout, archive):
     assert {key: text.strip() for key, text in found.documents.items()} == DOCUMENTS
     assert {key: text.strip() for key, text in found.queries.items()} == QUERIES
     assert (name, found.relevant) == ("mine", RELEVANT)
+
+
+@given(st.permutations(range(4)), st.sampled_from(["\t", ",", ";", " "]))
+def test_the_order_of_named_columns_and_an_index_change_no_judgment(tmp_path_factory, order, separator):
+    rows = [("index", "query_id", "doc_id", "relevance"), ("0", "3", "5", "0")]
+    rows += [(str(row), query, document, "2") for row, (query, document) in enumerate(JUDGMENTS, 1)]
+    text = "".join(separator.join(row[column] for column in order) + "\n" for row in rows)
+    assert read_judgments(write(tmp_path_factory.mktemp("qrels") / "a.txt", text)) == RELEVANT
+
+
+def test_words_in_devanagari_are_indexed_whole():
+    index = Index(["कुत्ता भौंकता है।", "किताब"], stem=True)
+    assert list(index.row_of_word) == ["कुत्ता", "भौंकता", "है", "किताब"]
 
 
 def test_a_file_of_judgments_picks_the_split(collection):
@@ -92,6 +110,10 @@ def test_a_file_of_judgments_picks_the_split(collection):
         (trec, "b.txt", "", "no relevance judgments"),
         (trec, "b.txt", "7 0 1 1\n", "name none of its queries"),
         (trec, "b.txt", "1 0 1 1\n2 0 3 1\n3 0 4 yes\n", "line 3: the grade"),
+        (trec, "b.txt", "0 1 1 1\n1 1 2 1\n2 2 3 1\n", "the query or a row number"),
+        (trec, "b.txt", "1 0 1\n2 0 3\n", "iteration or the document"),
+        (trec, "b.txt", "1 0 1 1\n2 0 3\n3 0 4 1\n", "line 2: has 3 columns"),
+        (trec, "b.txt", "qid docno stars\n1 1 1\n2 3 0\n", "'stars' may or may not be the grade"),
         (trec, "c.txt", "1 0 1 1\n", "name the file to use"),
         (beir, "qrels/test.tsv", "", "test.tsv is empty"),
         (smart, "x.1", "", "is not a collection"),

@@ -22,7 +22,7 @@ import kgembed
 from kgembed import KgembedError, store
 from kgembed.corpora.corpus import read_corpus
 from kgembed.evaluate.query_expansion.collections import read_collection
-from kgembed.evaluate.reference_lexicons.scoring import read_lists
+from kgembed.evaluate.reference_lexicons.lists import read_lists
 from kgembed.evaluate.sentence_tasks.sets import read_tasks
 from kgembed.evaluate.substitution.sets import read_answers, read_gold
 from kgembed.evaluate.word_pairs.sets import pair_sets

@@ -1,18 +1,25 @@
 """Retrieval test collections in the TREC, SMART and BEIR formats. Files are told apart by what they hold."""
 
-import html
-import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from kgembed.errors import KgembedError
 from kgembed.evaluate.common.datasets import GITHUB, KnownFile, KnownFolder, known_name, set_name
-from kgembed.support.files import Readable, StrPath, files_in, open_binary, read_text
+from kgembed.evaluate.query_expansion.judgments import looks_like_judgments, read_judgments
+from kgembed.evaluate.query_expansion.texts import (
+    Texts,
+    json_records,
+    smart_records,
+    trec_documents,
+    trec_topics,
+    unpadded,
+)
+from kgembed.support.files import Readable, StrPath, files_in, open_binary
 from kgembed.support.progress import note
-from kgembed.tables import Table, number
 
 KNOWN: dict[str, KnownFile | KnownFolder] = {
     "vaswani": KnownFolder(
@@ -47,22 +54,22 @@ KNOWN: dict[str, KnownFile | KnownFolder] = {
 _SNIFFED_BYTES = 4096
 _SIGNATURES = {
     "jsonl": re.compile(r"\A\W*\{"),
-    "smart": re.compile(r"^\W?\.I[ \t]+\S+\s*$", re.MULTILINE),
+    "smart": re.compile(r"^[ \t]*\.I[ \t]+\S+\s*$", re.MULTILINE),
     "documents": re.compile(r"<DOC\b[^>]*>\s*<", re.IGNORECASE),
     "topics": re.compile(r"<top>\s*<", re.IGNORECASE),
 }
-_JUDGMENT = re.compile(r"""[^\s,;]+([\s,;]+[^\s,;]+){0,2}[\s,;]+"?-?[\d.]+"?[\s,;]*""")
-_QUERY_HEADINGS = ("queryid", "query", "qid", "topic", "topicid")
-_DOCUMENT_HEADINGS = ("corpusid", "docid", "docno", "document", "documentid")
-_GRADE_HEADINGS = ("score", "relevance", "grade", "rel", "label")
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--.*?-->")
-
-Texts = Iterator[tuple[str, str]]  # id and text
 
 
 @dataclass(frozen=True)
 class Collection:
-    """`queries` holds those with at least one `relevant` document."""
+    """A test collection.
+
+    Attributes:
+        name: What its scores are reported under.
+        documents: The text of each document, by id.
+        queries: The text of each query that has at least one relevant document, by id.
+        relevant: The ids of each query's relevant documents.
+    """
 
     name: str
     documents: dict[str, str]
@@ -71,7 +78,7 @@ class Collection:
 
 
 def collection_paths(*data: StrPath) -> list[tuple[str, Path]]:
-    """The name and place of each collection: known ones, those given, or those in a folder of collections."""
+    """Return the name and place of each collection: known ones, those given, or those in a given folder."""
     found = []
     for item in data or KNOWN:
         path = Path(item)
@@ -84,7 +91,15 @@ def collection_paths(*data: StrPath) -> list[tuple[str, Path]]:
 
 
 def read_collection(path: Path, name: str = "") -> Collection:
-    """From a folder or an archive. One of its files stands for the folder, and picks among several of judgments."""
+    """Return the collection in a folder or an archive.
+
+    Args:
+        path: The collection, or one of its files. A file of judgments picks those among several.
+        name: The collection's name. By default it is the folder's.
+
+    Raises:
+        KgembedError: If documents, queries or judgments are missing, are malformed, or do not belong together.
+    """
     with files_in(path) as files:
         if files != [path]:
             return _assemble(name or set_name(path), path, _by_kind(files))
@@ -106,10 +121,9 @@ def _kind(file: Readable) -> str:
         start = stream.read(_SNIFFED_BYTES).decode("utf-8-sig", "replace").replace("\r", "\n")
     if kind := next((kind for kind, signature in _SIGNATURES.items() if signature.search(start)), None):
         return kind
-    if Path(str(file)).parent.name == "qrels":  # a damaged test.tsv must not be passed over for dev.tsv
-        return "judgments"
-    lines = [line.strip() for line in start.splitlines() if line.strip(" \t,;")]
-    return "judgments" if lines and 2 * sum(bool(_JUDGMENT.fullmatch(line)) for line in lines) >= len(lines) else ""
+    # Whatever is in `qrels` counts, so that a damaged test.tsv is not passed over for dev.tsv.
+    is_judgments = Path(str(file)).parent.name == "qrels" or looks_like_judgments(start)
+    return "judgments" if is_judgments else ""
 
 
 def _by_kind(files: list[Readable]) -> dict[str, list[Readable]]:
@@ -121,24 +135,10 @@ def _by_kind(files: list[Readable]) -> dict[str, list[Readable]]:
 
 
 def _assemble(name: str, path: Path, files: dict[str, list[Readable]]) -> Collection:
-    same_id: Callable[[str], str] = _unpadded
-    if "documents" in files and "topics" in files:
-        documents = _distinct(path, (text for file in files["documents"] for text in _trec_documents(file)))
-        queries = _distinct(path, (text for file in files["topics"] for text in _trec_topics(file)))
-    elif len(both := files.get("smart") or files.get("jsonl", [])) == 2:
-        read = _smart_records if "smart" in files else _json_records
-        same_id = _unpadded if "smart" in files else str
-        texts = [(file, _distinct(file, read(file))) for file in both]
-        texts.sort(key=lambda text: (not re.search("quer|qry", text[0].name.lower()), len(text[1])))
-        (_, queries), (_, documents) = texts
-    else:
-        raise KgembedError(
-            f"{path} is not a collection; it needs judgments beside TREC <DOC> and <top> files, "
-            "two SMART files, or corpus.jsonl and queries.jsonl, all in UTF-8"
-        )
+    documents, queries, same_id = _texts(path, files)
     if "judgments" not in files:
         raise KgembedError(f"{path} holds no relevance judgments: lines of a query, a document and a grade")
-    relevant = _judgments(_one_of(path, files["judgments"]), same_id)
+    relevant = read_judgments(_one_of(path, files["judgments"]), same_id)
     by_position = {str(position): text for position, text in enumerate(queries.values(), 1)}
     if "smart" in files and not relevant.keys() <= queries.keys() and relevant.keys() == by_position.keys():
         queries = by_position  # as in Cranfield
@@ -152,17 +152,41 @@ def _assemble(name: str, path: Path, files: dict[str, list[Readable]]) -> Collec
     return Collection(name, documents, judged, {query: relevant[query] for query in judged})
 
 
+def _texts(path: Path, files: dict[str, list[Readable]]) -> tuple[dict[str, str], dict[str, str], Callable[[str], str]]:
+    """The documents, the queries, and what spells a judgment's id as theirs are spelled."""
+    if "documents" in files and "topics" in files:
+        documents = _distinct(path, chain.from_iterable(map(trec_documents, files["documents"])))
+        queries = _distinct(path, chain.from_iterable(map(trec_topics, files["topics"])))
+        return documents, queries, unpadded
+    if len(files.get("smart", ())) == 2:
+        return *_documents_and_queries(files["smart"], smart_records), unpadded
+    if len(files.get("jsonl", ())) == 2:
+        return *_documents_and_queries(files["jsonl"], json_records), str
+    raise KgembedError(
+        f"{path} is not a collection; it needs judgments beside TREC <DOC> and <top> files, "
+        "two SMART files, or corpus.jsonl and queries.jsonl, all in UTF-8"
+    )
+
+
+def _documents_and_queries(
+    pair: list[Readable], read: Callable[[Readable], Texts]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The queries are in the file whose name says so, or else in the one with fewer records."""
+    texts = {file: _distinct(file, read(file)) for file in pair}
+    named = [file for file in pair if re.search("quer|qry", file.name.lower())]
+    query_file = min(named or pair, key=lambda file: len(texts[file]))
+    (document_file,) = (file for file in pair if file != query_file)
+    return texts[document_file], texts[query_file]
+
+
 def _one_of(path: Path, judgments: list[Readable]) -> Readable:
-    for hint in ("", "test", "rel"):
+    if len(judgments) == 1:
+        return judgments[0]
+    for hint in ("test", "rel"):
         if len(fitting := [file for file in judgments if hint in file.name.lower()]) == 1:
-            if hint:
-                note(f"{path}: using the judgments in {fitting[0].name}")
+            note(f"{path}: using the judgments in {fitting[0].name}")
             return fitting[0]
     raise KgembedError(f"{path} holds judgments in {', '.join(file.name for file in judgments)}; name the file to use")
-
-
-def _unpadded(identifier: str) -> str:
-    return identifier.lstrip("0") or "0" if identifier.isdecimal() else identifier
 
 
 def _distinct(path: Readable, texts: Texts) -> dict[str, str]:
@@ -171,66 +195,3 @@ def _distinct(path: Readable, texts: Texts) -> dict[str, str]:
         if found.setdefault(identifier, text) != text:
             raise KgembedError(f"{path} has two texts with the id {identifier!r}")
     return found
-
-
-def _elements(file: Readable, tag: str, identifier: str) -> Texts:
-    text = read_text(file)
-    bodies = re.findall(rf"<{tag}(?:\s[^>]*)?>(.*?)</{tag}>", text, re.DOTALL | re.IGNORECASE)
-    if len(bodies) != len(re.findall(rf"<{tag}[\s>]", text, re.IGNORECASE)):
-        raise KgembedError(f"{file} has a <{tag}> that is not closed; is the file cut short?")
-    for body in bodies:
-        if not (found := re.search(rf"<{identifier}>\s*(?:Number:)?\s*([^\s<]+)", body, re.IGNORECASE)):
-            raise KgembedError(f"{file} has a <{tag}> without a <{identifier}>")
-        yield _unpadded(found[1]), body
-
-
-def _trec_documents(file: Readable) -> Texts:
-    for identifier, body in _elements(file, "DOC", "DOCNO"):
-        text = re.sub(r"<(DOCNO|DOCID|DOCHDR|FILEID)>.*?</\1>", " ", body, flags=re.DOTALL | re.IGNORECASE)
-        yield identifier, html.unescape(_TAG.sub(" ", text))
-
-
-def _trec_topics(file: Readable) -> Texts:
-    for identifier, body in _elements(file, "top", "num"):
-        fields = (re.search(rf"<{tag}>\s*(?:Topic:|Description:)?([^<]*)", body, re.I) for tag in ("title", "desc"))
-        yield identifier, html.unescape(next((field[1] for field in fields if field), ""))
-
-
-def _smart_records(file: Readable) -> Texts:
-    """The title and the text. Authors, references and notes are left out."""
-    _, *records = re.split(r"^\.I[ \t]+(\S+)[ \t]*$", read_text(file), flags=re.MULTILINE)
-    for identifier, body in zip(records[::2], records[1::2], strict=True):
-        _, *fields = re.split(r"^\.([A-Z])[ \t]*$", body, flags=re.MULTILINE)
-        kept = (text for marker, text in zip(fields[::2], fields[1::2], strict=True) if marker in "TW")
-        yield _unpadded(identifier), " ".join(kept)
-
-
-def _json_records(file: Readable) -> Texts:
-    for line_number, line in enumerate(read_text(file).split("\n"), 1):
-        try:
-            if line.strip():
-                record = json.loads(line)
-                yield str(record["_id"]), f"{record.get('title') or ''} {record['text'] or ''}"
-        except (ValueError, KeyError, TypeError) as error:
-            raise KgembedError(f"{file}, line {line_number}: is not a JSON object with `_id` and `text`") from error
-
-
-def _judgments(file: Readable, same_id: Callable[[str], str]) -> dict[str, set[str]]:
-    """From `query 0 document grade`, `query document grade`, `query document 0 0` or `query document`."""
-    table = Table(file, lambda headings: bool(set(headings) & set(_QUERY_HEADINGS)))
-    rows = list(table.rows())
-    all_relevant = table.width != 3 and all(number(cell) == 0 for _, cells in rows for cell in cells[2:])
-    query, document, graded = (0, 2 if table.width == 4 and not all_relevant else 1, table.width - 1)
-    named = [table.column(*names) for names in (_QUERY_HEADINGS, _DOCUMENT_HEADINGS, _GRADE_HEADINGS)]
-    if len(columns := [column for column in named if column is not None]) == 3:
-        (query, document, graded), all_relevant = columns, False
-    elif not 2 <= table.width <= 4:
-        raise KgembedError(f"{file} needs a query, a document and a grade on each line")
-    relevant = defaultdict(set)
-    for line_number, cells in rows:
-        grade = 1 if all_relevant else number(cells[graded])
-        if grade is None:
-            raise table.error(line_number, "the grade is not a number")
-        if grade > 0:
-            relevant[same_id(cells[query])].add(same_id(cells[document]))
-    return dict(relevant)

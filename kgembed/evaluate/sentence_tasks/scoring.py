@@ -10,8 +10,9 @@ from kgembed.errors import KgembedError, option
 from kgembed.evaluate.outcomes import Outcome, load_models, report
 from kgembed.evaluate.score import Score
 from kgembed.evaluate.sentence_tasks.classifier import Sentences, train_and_predict
+from kgembed.evaluate.sentence_tasks.examples import Examples
 from kgembed.evaluate.sentence_tasks.metrics import METRICS
-from kgembed.evaluate.sentence_tasks.sets import Examples, Task, read_tasks
+from kgembed.evaluate.sentence_tasks.sets import Task, read_tasks
 from kgembed.model import Model
 from kgembed.numerics.arrays import Floats, Ints
 from kgembed.support.files import StrPath

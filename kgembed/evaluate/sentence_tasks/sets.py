@@ -1,14 +1,14 @@
-"""GLUE's tasks and its diagnostic set. A file's columns tell what kind of task it is."""
+"""Finding GLUE's tasks and its diagnostic set, and the files that train and score each."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from kgembed.errors import KgembedError
 from kgembed.evaluate.common.datasets import GITHUB, KnownFile, KnownFolder, known_name, set_name
+from kgembed.evaluate.sentence_tasks.examples import Examples, read_examples
 from kgembed.support.files import Readable, StrPath, files_in, plain_name
-from kgembed.tables import Table, heading, number
+from kgembed.tables import heading
 
 _GLUE = "https://dl.fbaipublicfiles.com/glue/data"
 _ARCHIVES = {
@@ -44,36 +44,7 @@ THESIS_TASKS = ("cola", "sst2", "mrpc", "rte", "wnli")
 NLI_LABELS = {"entailment", "neutral", "contradiction"}
 
 _NOT_TASKS = ("mnli", "sick", "stsb")  # in a folder of tasks: two serve the diagnostic set, and one has no classes
-_LABELS = ("goldlabel", "label", "quality", "entailmentjudgment", "entailmentlabel", "isduplicate")
-_TEXTS = (
-    ("sentence1", "sentence2"),
-    ("1string", "2string"),
-    ("sentencea", "sentenceb"),
-    ("premise", "hypothesis"),
-    ("question1", "question2"),
-    ("question", "sentence"),
-    ("sentence",),
-    ("text",),
-)
-_CATEGORIES = ("Lexical Semantics", "Predicate-Argument Structure", "Logic", "Knowledge")
 _FILE_ROLES = {"train": "train", "dev": "dev|dev_matched|trial|valid|validation", "diagnostic": r"diagnostic[\w-]*"}
-
-
-@dataclass(frozen=True)
-class Examples:
-    """The rows of one file of a task.
-
-    Attributes:
-        texts: Each row's one or two sentences.
-        labels: Each row's class.
-        metrics: What the task is scored by, most important first.
-        groups: In the diagnostic set, the rows of each category and tag.
-    """
-
-    texts: list[tuple[str, ...]]
-    labels: list[str]
-    metrics: tuple[str, ...]
-    groups: dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -108,46 +79,6 @@ def read_tasks(*data: StrPath, nli: StrPath | None = None) -> list[Task]:
             raise KgembedError(f"{path} holds no task; it needs train.tsv and dev.tsv, or diagnostic-full.tsv")
         tasks += found
     return tasks
-
-
-def read_examples(file: Readable) -> Examples:
-    table = Table(file, lambda headings: bool(_text_headings(headings) and set(headings) & set(_LABELS)), prose=True)
-    label = table.column(*_LABELS)
-    if label is not None:
-        columns = [table.header.index(name) for name in _text_headings(table.header)]
-        metrics = ("accuracy", "f1") if table.header[label] in ("quality", "isduplicate") else ("accuracy",)
-    elif table.width == 4 and any(number(cells[1]) in (0, 1) for _, cells in table.rows()):  # CoLA has no header
-        label, columns, metrics = 1, [3], ("mcc", "accuracy")
-    else:
-        raise KgembedError(f"{file} needs a header with `label` and `sentence`, or `sentence1` and `sentence2`")
-    rows = list(table.rows())
-    if not rows:
-        raise KgembedError(f"{file} has no rows below its header")
-    labels = [_label(cells[label]) for _, cells in rows]
-    numbered = 2 * sum(number(name) is not None for name in labels) > len(labels)
-    for (line_number, cells), name in zip(rows, labels, strict=True):
-        if not name or (numbered and number(name) is None):
-            raise table.error(line_number, "has no label like those of the other rows")
-        if not any(cells[column] for column in columns):
-            raise table.error(line_number, "has no sentence")
-    groups = defaultdict(list)
-    for category in _CATEGORIES:
-        if (column := table.column(heading(category))) is not None:
-            metrics = ("mcc",)
-            for row, (_, cells) in enumerate(rows):
-                tags = [f"{category}/{tag.strip()}" for tag in cells[column].split(";") if tag.strip()]
-                for group in [category, *tags] if tags else ():
-                    groups[group].append(row)
-    texts = [tuple(cells[column] for column in columns) for _, cells in rows]
-    return Examples(texts, labels, metrics, dict(sorted(groups.items())))
-
-
-def _label(cell: str) -> str:
-    return cell.lower() if (value := number(cell)) is None else f"{value:g}"
-
-
-def _text_headings(headings: list[str]) -> tuple[str, ...]:
-    return next((names for names in _TEXTS if set(names) <= set(headings)), ())
 
 
 def _is_container(path: Path) -> bool:
@@ -192,12 +123,12 @@ def _nli_examples(nli: StrPath | None, glue_folder: Path) -> tuple[str, Examples
     """The set that was asked for; or else MNLI where it is at hand, or else SICK."""
     known = {"mnli": _ZIPS["mnli"], "sick": SICK}
     if nli is None:
-        beside = {name: folder for name in known if any((folder := glue_folder / name.upper()).glob("*"))}
-        nli = beside.get("mnli") or ("mnli" if known["mnli"].is_at_hand() else beside.get("sick", "sick"))
+        nli = _nli_at_hand(glue_folder)
     name = known_name(nli, known)
     path = known[name].fetch() if name else Path(nli)
     with files_in(path) as files:
-        if not (file := files[0] if len(files) == 1 else _roles(files).get("train")):
+        file = files[0] if len(files) == 1 else _roles(files).get("train")
+        if file is None:
             raise KgembedError(f"{path} holds no train.tsv; name the file of inference pairs to train on")
         examples = read_examples(file)
     if not set(examples.labels) >= NLI_LABELS:
@@ -205,6 +136,14 @@ def _nli_examples(nli: StrPath | None, glue_folder: Path) -> tuple[str, Examples
             f"the diagnostic set needs entailment, neutral and contradiction, which {path} does not have"
         )
     return name.upper() if name else set_name(path), examples
+
+
+def _nli_at_hand(glue_folder: Path) -> StrPath:
+    if any((glue_folder / "MNLI").glob("*")):
+        return glue_folder / "MNLI"
+    if _ZIPS["mnli"].is_at_hand():
+        return "mnli"
+    return glue_folder / "SICK" if any((glue_folder / "SICK").glob("*")) else "sick"
 
 
 def _checked(task: Task) -> Task:
