@@ -1,4 +1,5 @@
+// `collect` skips nulls, so a property that a client has removed would shift its column.
 MATCH (s:Synset {source: $source})
 WHERE ($pos IS NULL OR s.pos IN $pos) AND ($nodes IS NULL OR id(s) IN $nodes)
-RETURN collect(id(s)) AS node, collect(s.name) AS name, collect(s.pos) AS pos,
-       collect(s.definition) AS definition, collect(s.examples) AS examples
+RETURN collect(id(s)) AS node, collect(coalesce(s.name, s.id, '')) AS name, collect(coalesce(s.pos, '')) AS pos,
+       collect(coalesce(s.definition, '')) AS text, collect(coalesce(s.examples, [])) AS examples

@@ -22,7 +22,7 @@ def neighbours(
     k: Count = 10,
     lang: Lang = None,
     to_lang: ToLang = None,
-    pos: Annotated[str | None, typer.Option(help="Only these parts of speech: n,v,a,r")] = None,
+    pos: Annotated[str | None, typer.Option(help="Only these parts of speech: n,v,a,s,r")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Plain cosine order, with no lift for common words.")] = False,
     as_json: Json = False,
 ) -> None:

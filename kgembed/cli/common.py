@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 Json = Annotated[bool, typer.Option("--json", help="Print a JSON list of objects.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 ModelArgument = Annotated[str, typer.Argument(metavar="MODEL", help="A model's name or a vector file.")]
-ModelOption = Annotated[str | None, typer.Option("--model", "-m", help="By default the last one written.")]
+ModelOption = Annotated[
+    str | None, typer.Option("--model", "-m", help="By default the last one written that has the word.")
+]
 Lang = Annotated[str | None, typer.Option(help="The words' language, such as en or da.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Take the name even if it holds something else.")]
 Write = Annotated[bool, typer.Option(help="Write the model to Neo4j as well as saving it.")]
@@ -25,6 +27,7 @@ _SHOWN_NUMBERS = 6
 
 
 def group(help: str, *, runs_alone: bool = False) -> typer.Typer:
+    """Return a group of commands. One that `runs_alone` has something to do without a subcommand."""
     return typer.Typer(
         help=help,
         no_args_is_help=not runs_alone,
@@ -37,6 +40,7 @@ def group(help: str, *, runs_alone: bool = False) -> typer.Typer:
 
 
 def database(*, private: bool = False) -> Database:
+    """Return what `kgembed.connect` does, having loaded the driver the quick way."""
     import_driver()
     from kgembed.workflows.database import connect
 
@@ -50,7 +54,9 @@ def show(rows: Sequence[Mapping[str, Any]], as_json: bool, columns: Sequence[str
         return
     present = dict.fromkeys(column for row in rows for column in row)
     names = [column for column in columns or present if column in present]
-    lines = [names, *([_cell(row.get(name)) for name in names] for row in rows)] if rows else []
+    if not rows:
+        return
+    lines = [names] + [[_cell(row.get(name)) for name in names] for row in rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
@@ -64,8 +70,12 @@ def _cell(value: Any) -> str:
     if isinstance(value, list | tuple):
         is_vector = len(value) > _SHOWN_NUMBERS and isinstance(value[0], float)
         return f"<{len(value)} numbers>" if is_vector else f"[{', '.join(map(_cell, value))}]"
-    # Control characters in users' text would be commands to the terminal.
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in ("" if value is None else str(value)))
+    return "".join(map(_escaped, "" if value is None else str(value)))
+
+
+def _escaped(character: str) -> str:
+    """Control characters in users' text would be commands to the terminal."""
+    return character if character.isprintable() else repr(character)[1:-1]
 
 
 def _without_nan(value: Any) -> Any:

@@ -15,9 +15,10 @@ app = group("List the models, write a saved one to Neo4j, or remove one.", runs_
 
 @app.callback()
 def models(context: typer.Context, as_json: Json = False) -> None:
+    """List the models, and say which are out of date."""
     if context.invoked_subcommand is None:
         with database() as db:
-            show(db.models(), as_json, ("name", "state", "method", "sources", "size", "dimension", "licence"))
+            show(db.models(), as_json, ("name", "state", "method", "sources", "size", "dimension", "licence", "reason"))
 
 
 @app.command()
@@ -49,6 +50,7 @@ def import_vectors(
 
 
 def show_model(model: Model, as_json: bool) -> None:
+    """Print one row about a model that has just been made."""
     dimension = model.vectors.vector_size if model.spaces else None
     row = {"name": model.name, "method": model.method, "size": len(model.keys), "dimension": dimension}
     show([row | {"seconds": model.seconds, "licence": model.licence}], as_json)

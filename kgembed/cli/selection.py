@@ -9,45 +9,92 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from kgembed.errors import KgembedError
+from kgembed.cli.table_options import Encoding, Header
+from kgembed.errors import KgembedError, option
 
 if TYPE_CHECKING:
+    from kgembed.db.scope import Restrictions
     from kgembed.graph import Graph
     from kgembed.workflows.database import Database
 
 
 @dataclass(frozen=True, kw_only=True)
 class SelectionOptions:
+    """The options that choose a graph: sources and restrictions, or a query."""
+
     graph: Annotated[list[str] | None, Option(help="The source, or a wordnet and norms. [default: wordnet]")] = None
     vocab_size: Annotated[int | None, Option(help="Only this many of the most connected words.")] = None
     keep: Annotated[list[Path] | None, Option(help="A word list or pair file whose words rank first.")] = None
     vocab: Annotated[Path | None, Option(help="Only the words in this file.")] = None
+    columns: Annotated[str | None, Option(help="The columns of a --vocab or --keep table, such as word,-")] = None
+    header: Header = None
+    encoding: Encoding = None
     relations: Annotated[list[str] | None, Option(help="Only these relations: hypernym,synonym")] = None
-    pos: Annotated[list[str] | None, Option(help="Only these parts of speech: n,v,a,r")] = None
+    pos: Annotated[list[str] | None, Option(help="Only these parts of speech: n,v,a,s,r")] = None
     lang: Annotated[list[str] | None, Option(help="The languages of the words: en,da")] = None
     responses: Annotated[str | None, Option(help="Of association norms: r1 or r123. [default: all]")] = None
     cypher: Annotated[Path | None, Option(help="A file with a query that returns head, relation, tail.")] = None
     label: Annotated[str | None, Option(help="With --cypher: the label of the nodes that get vectors.")] = None
     key: Annotated[str | None, Option(help="With --cypher: their property that the query returns.")] = None
 
-    def restrictions(self) -> dict[str, Any]:
-        if self.cypher or self.label or self.key:
-            raise KgembedError("--label and --key need --cypher, which `export vocabulary` does not take")
-        return {name: value for name, value in vars(self).items() if name != "graph" and value is not None}
+    def restrictions(self) -> Restrictions:
+        """Return the keywords of `Database.export`, with the word lists read.
 
-    def export(self, db: Database, method: str = "") -> Graph:
-        if self.cypher is None:
-            return db.export(self.graph or db.default_graph(method, self.lang), **self.restrictions())
+        Raises:
+            KgembedError: If a list cannot be read, or an option has nothing to apply to.
+        """
+        if self.cypher:
+            raise KgembedError("this command takes no --cypher")
+        if self.label or self.key:
+            raise KgembedError("--label and --key need --cypher")
+        if not (self.vocab or self.keep) and (self.columns or self.encoding or self.header is not None):
+            raise KgembedError("--columns, --header and --encoding say how to read a --vocab or --keep file")
+        return {
+            "vocab_size": self.vocab_size,
+            "keep": self._words_in(self.keep) if self.keep else None,
+            "vocab": self._words_in([self.vocab]) if self.vocab else None,
+            "relations": self.relations,
+            "pos": self.pos,
+            "lang": self.lang,
+            "responses": self.responses,
+        }
+
+    def export(self, db: Database, method: str | None = None) -> Graph:
+        """Return the selected graph, or with a `method` the graph that it is to train on.
+
+        Raises:
+            KgembedError: If the options do not fit each other or what is loaded.
+        """
+        if self.cypher:
+            return self._export_query(db, self.cypher)
+        if method:
+            return db.export_for(method, self.graph, **self.restrictions())
+        return db.export(self.graph or "wordnet", **self.restrictions())
+
+    def _export_query(self, db: Database, file: Path) -> Graph:
         from kgembed.support.files import read_text
 
         for name, value in vars(self).items():
             if value is not None and name not in ("cypher", "label", "key", "lang"):
-                raise KgembedError(f"--cypher takes no --{name.replace('_', '-')}; narrow the query itself")
-        return db.export_cypher(read_text(self.cypher), label=self.label, key=self.key, lang=(self.lang or ["en"])[0])
+                raise KgembedError(f"--cypher takes no {option(name)}; narrow the query itself")
+        lang, *others = self.lang or ["en"]
+        if others or "," in lang:
+            raise KgembedError("--cypher takes one --lang")
+        return db.export_cypher(read_text(file), label=self.label, key=self.key, lang=lang)
+
+    def _words_in(self, files: list[Path]) -> list[str]:
+        from kgembed.word_lists import read_words
+
+        return read_words(files, columns=self.columns, header=self.header, encoding=self.encoding)
 
 
 def with_selection(command: Callable[..., None], more: Sequence[inspect.Parameter] = ()) -> Callable[..., None]:
-    """Give a command the selection options, gathered in its parameter `selection`, and `more` as keywords."""
+    """Return a command that also takes the selection options, and passes them on as its parameter `selection`.
+
+    Args:
+        command: The command's function.
+        more: Further options, which it receives as keywords.
+    """
 
     @wraps(command)
     def gathering(**options: Any) -> None:

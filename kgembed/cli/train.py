@@ -31,6 +31,7 @@ Threads = Annotated[int | None, typer.Option(help="[default: all cores]")]
 
 
 def train(context: typer.Context) -> int | None:
+    """Hand the arguments to the command of the method that they name, and return its exit status."""
     arguments = list(context.args)
     if arguments[:1] in (["--help"], ["-h"]):
         print(context.get_help())
@@ -44,7 +45,7 @@ def train(context: typer.Context) -> int | None:
 
 
 def setting_options(settings: type) -> list[inspect.Parameter]:
-    """An option for each field. None stands for "not given", so that a preset can fill it."""
+    """Return an option for each setting. None stands for "not given", so that a preset can fill it."""
     types = get_type_hints(settings)
     options = []
     for spec in fields(settings):

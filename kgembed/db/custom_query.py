@@ -1,59 +1,131 @@
-"""Cypher that the user wrote: plain queries, and those that return a graph to train on."""
+"""Running Cypher that the user wrote. A query that is meant to read changes nothing, and sees nothing half-written."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from neo4j import graph as cypher_types
 
 from kgembed.db import catalogue
 from kgembed.db.connection import Connection, Row
-from kgembed.errors import KgembedError
-from kgembed.support.limits import MAX_AMOUNT
+from kgembed.db.plans import Plan, plan_of, statement
+from kgembed.db.query_sources import may_read_source, mentions, mentions_model
+from kgembed.errors import KgembedError, for_caller
 from kgembed.support.progress import note
-from kgembed.support.provenance import Selection, SourceRecord
 
-if TYPE_CHECKING:
-    from kgembed.graph import Graph
-
-# The labels and relationship types that a kind of source fills.
-_LABELS = {
-    "wordnet": ("Synset", "Lemma", "HAS_LEMMA", "IN_SYNSET"),
-    "associations": ("ASSOCIATES",),
-    "triples": ("Entity",),
+# Neo4j gives all of its server-level procedures one type. These only report.
+_REPORTING_PROCEDURES = {
+    "dbms.components",
+    "dbms.info",
+    "dbms.listCapabilities",
+    "dbms.listConfig",
+    "dbms.listConnections",
+    "dbms.queryJmx",
+    "dbms.routing.getRoutingTable",
+    "dbms.showCurrentUser",
+    "tx.getMetaData",
 }
+_WRITING_OPERATOR = re.compile(r"Create|Merge|Set|Remove|Delete|Foreach|Drop|Terminate|Transaction(Apply|Foreach)")
+
+type _Records = dict[tuple[str, str], Row]  # by "source" or "model", and name
 
 
-def run(db: Connection, text: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
-    if write:
-        db.check_initialised()
-    else:  # a write may be the user's repair
-        _refuse_unfinished(db, f"{text} {dict(parameters)}")
-    with db.session(write=write) as session:
-        return [_plain(dict(row)) for row in session.run(text, dict(parameters))]
+def run(db: Connection, query: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
+    """Return a query's rows, with values that JSON can hold.
 
-
-def _refuse_unfinished(db: Connection, query: str) -> None:
-    """A query that names a half-written source or model gets no answer.
-
-    Nor does one that uses such a source's labels, unless it names a whole source of that kind.
+    Raises:
+        KgembedError: Without `write`, as `read_only_plan` and `read` do.
     """
+    if write:  # half-written data is no obstacle, since this may be the user's repair
+        db.check_initialised()
+        rows = _rows(db, query, parameters, write=True)
+    else:
+        rows = read(db, query, parameters, read_only_plan(db, query, parameters))
+    return [_plain(row) for row in rows]
 
-    def uses(*names: str) -> bool:
-        return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", query) for name in names)
 
-    sources = catalogue.sources(db).values()
-    for what, records in (("source", sources), ("model", catalogue.models(db).values())):
-        for record in (record for record in records if record["state"] != catalogue.COMPLETE):
-            name, kind = record["name"], record.get("kind")
-            whole = [
-                other["name"] for other in sources if other["kind"] == kind and other["state"] == catalogue.COMPLETE
-            ]
-            by_label = uses(*_LABELS.get(kind or "", ())) and not uses(*whole)
-            if (by_label or uses(name, f"{name}_synset", f"{name}_uses")) and not uses("KgembedSource", "KgembedModel"):
+def read_only_plan(db: Connection, query: str, parameters: Mapping[str, Any]) -> Plan:
+    """Return the plan of a query that changes nothing.
+
+    A session's read mode is not enough: it chooses a cluster's member, and lets administration through.
+
+    Raises:
+        KgembedError: If the query could change data, the schema, or the server's state.
+    """
+    plan = plan_of(db, query, parameters)
+    if not _only_reads(query, plan):
+        way_out = for_caller("`kgembed query --write`", "`db.query(..., write=True)`")
+        raise KgembedError(f"this query is run read-only, but could change the database or server; use {way_out}")
+    return plan
+
+
+def read(db: Connection, query: str, parameters: Mapping[str, Any], plan: Plan) -> list[Row]:
+    """Return the rows of a query whose plan `read_only_plan` has passed, in the driver's types.
+
+    Raises:
+        KgembedError: If the query can read a source or model that is unfinished, or that changed while it ran.
+    """
+    text = f"{query} {dict(parameters)}"
+    before = _records(db)
+    whole = {key: record for key, record in before.items() if record["state"] == catalogue.COMPLETE}
+    for (what, name), record in before.items():
+        if (what, name) not in whole:
+            if _may_read(text, plan, what, record, whole):
                 raise KgembedError(catalogue.unfinished(what, record))
             note(f"Warning: {catalogue.unfinished(what, record)}")
+
+    rows = _rows(db, query, parameters, write=False)
+
+    after = _records(db)
+    unchanged = {key: record for key, record in whole.items() if _version(record) == _version(after.get(key))}
+    for (what, name), record in (*before.items(), *after.items()):
+        if (what, name) not in unchanged and _may_read(text, plan, what, record, unchanged):
+            raise KgembedError(f"the {what} {name} changed while the query ran; run it again")
+    return rows
+
+
+def _version(record: Row | None) -> tuple[Any, ...]:
+    """A value that differs once a source or model has been written to."""
+    return () if record is None else (record["state"], record.get("written"))
+
+
+def _only_reads(query: str, plan: Plan) -> bool:
+    operators = plan.operators()
+    if plan.type == "r":
+        return not any(operator.name == "TerminateTransactions" for operator in operators)
+    if plan.type != "s":
+        return False
+    procedures = {operator.details.partition("(")[0] for operator in operators if operator.name == "ProcedureCall"}
+    if procedures:
+        writes = any(_WRITING_OPERATOR.search(operator.name) for operator in operators)
+        return not writes and procedures <= _REPORTING_PROCEDURES
+    return re.match(r"(?i)(USE\s+system\s+)?SHOW\s", statement(query)) is not None
+
+
+def _rows(db: Connection, query: str, parameters: Mapping[str, Any], *, write: bool) -> list[Row]:
+    with db.session(write=write) as session:
+        return [dict(row) for row in session.run(query, dict(parameters))]
+
+
+def _records(db: Connection) -> _Records:
+    sources = {("source", name): record for name, record in catalogue.sources(db).items()}
+    return sources | {("model", name): record for name, record in catalogue.models(db).items()}
+
+
+def _may_read(text: str, plan: Plan, what: str, record: Row, whole: _Records) -> bool:
+    """Whether a query can see a record's data. `whole` holds the sources and models that it may safely keep to."""
+    asks_for_records = mentions(text, "KgembedSource", "KgembedModel")
+    if what == "model":
+        named_models = [name for kind, name in whole if kind == "model" and mentions_model(text, name)]
+        follows_lists = not record.get("labels") and any("NEAR" in pattern.types for pattern in plan.relationships())
+        return (mentions_model(text, record["name"]) and not asks_for_records) or (follows_lists and not named_models)
+    if mentions(text, record["name"]) and not asks_for_records:
+        return True
+    named = [other for (_, name), other in whole.items() if mentions(text, name)]
+    if any(other.get("kind") == record["kind"] for other in named):
+        return False
+    # The words that a whole source or model uses stay, whatever else is loaded or removed.
+    return may_read_source(plan, record, through_words=not named)
 
 
 def _plain(value: Any) -> Any:
@@ -68,39 +140,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return value if value is None or isinstance(value, str | int | float) else str(value)
-
-
-def export(db: Connection, text: str, *, label: str | None, key: str | None, lang: str) -> Graph:
-    """The graph of a read-only query's `head`, `tail` and optional `relation` and `weight` columns."""
-    from kgembed.graph import Graph
-
-    if (label is None) != (key is None):
-        raise KgembedError("--label and --key go together: they say which nodes the query's values stand for")
-    _refuse_unfinished(db, text)
-    with db.session(write=False) as session:
-        result = session.run(text)
-        if not {"head", "tail"} <= set(result.keys()):
-            raise KgembedError("the query must return head, relation and tail, and may return weight")
-        rows = [_triple(row, key or "name") for row in result]
-    graph = Graph.from_triples(rows)
-    sources = [SourceRecord("cypher", "query", graph.checksum)]
-    if label is None:
-        found = db.run("export/find_words", names=graph.keys, lang=lang, model=None, sources=None)
-        if len(found) == graph.size:
-            graph = replace(graph, nodes=graph.nodes.assign(kind="word", lang=lang))
-    # A query can read any source, so the model carries the terms of each one whose edges it may name.
-    for source in catalogue.sources(db).values():
-        if graph.kind == "word" and source["licence"]:
-            sources.append(replace(catalogue.provenance(source), kind="query"))
-    return replace(graph, sources=tuple(sources), selection=Selection(langs=(lang,), label=label, key=key))
-
-
-def _triple(row: Mapping[str, Any], key: str) -> tuple[str, str, str, float]:
-    head, tail = (end.get(key) if isinstance(end, cypher_types.Node) else end for end in (row["head"], row["tail"]))
-    if not (isinstance(head, str | int) and isinstance(tail, str | int)):
-        raise KgembedError("the query returned a head or tail that is not text or a whole number; filter nulls out")
-    relation, weight = row.get("relation"), row.get("weight")
-    if weight is not None and not (isinstance(weight, int | float) and 0 <= weight <= MAX_AMOUNT):
-        raise KgembedError(f"the query returned the weight {weight!r}; weights are numbers from 0 to {MAX_AMOUNT:.0e}")
-    name = relation.type if isinstance(relation, cypher_types.Relationship) else relation
-    return str(head), "LINKED_TO" if name is None else str(name), str(tail), 1.0 if weight is None else weight

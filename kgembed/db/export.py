@@ -1,32 +1,34 @@
 """Selecting part of the loaded sources in Cypher, and turning it into a `Graph`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from kgembed.db import catalogue
 from kgembed.db.connection import Bulk, Connection
-from kgembed.db.scope import Scope
+from kgembed.db.scope import Restrictions, Scope, default_sources
+from kgembed.db.spelling import Names
 from kgembed.graph import Graph, Senses, node_table
+from kgembed.labels import ENTITY, SYNSET, WORD
 from kgembed.numerics.arrays import Ints
 from kgembed.numerics.edges import SPLITS, Edges
+from kgembed.support.progress import note, progress
 from kgembed.text.words import word_key
 
-_Columns = dict[str, list[Any]]
+type _Columns = dict[str, list[Any]]
 
 
-@dataclass(frozen=True)
 class _Rows:
     """Leads from the database's node ids, which differ from load to load, to our stable row numbers."""
 
-    nodes: Sequence[int]
+    def __init__(self, nodes: Sequence[int]) -> None:
+        self._index = pd.Index(np.array(nodes, np.int64))
 
     def of(self, nodes: Sequence[int]) -> Ints:
-        return np.asarray(
-            pd.Index(np.array(self.nodes, np.int64)).get_indexer(pd.Index(np.array(nodes, np.int64))), np.int32
-        )
+        return np.asarray(self._index.get_indexer(pd.Index(np.array(nodes, np.int64))), np.int32)
 
     def edges(self, found: _Columns) -> Edges:
         if not found:
@@ -38,22 +40,73 @@ class _Rows:
 
 
 def export(db: Connection, scope: Scope) -> Graph:
-    chosen = scope.vocabulary(db)["node"] if scope.is_narrowed else None
-    graph = (_entity_graph if scope.names("triples") else _word_graph)(db, scope, chosen)
-    scope.check_unchanged(db)
-    return replace(graph, sources=scope.provenance, selection=scope.selection)
+    """Return the selected graph. If the scope has only some of the words, it is the subgraph among them.
+
+    Raises:
+        KgembedError: If a source changed while it was read.
+    """
+    with progress(f"Exporting {' and '.join(source['name'] for source in scope.sources)}"):
+        chosen = [member.node for member in scope.vocabulary(db)] if scope.is_cut else None
+        selection = scope.selection
+        if scope.names("triples"):
+            graph = _entity_graph(db, scope, chosen)
+            if scope.is_cut:
+                selection = replace(selection, cut_triples=_cut_triples(db, scope, graph))
+        else:
+            graph = _word_graph(db, scope, chosen)
+        scope.check_unchanged(db)
+    return replace(graph, sources=scope.provenance, selection=selection)
+
+
+def export_for(db: Connection, method: str, sources: Names | None, restrictions: Restrictions) -> Graph:
+    """Return the graph that a method is to train on.
+
+    A list of words limits only which words get vectors, since few words are directly linked. So does `vocab_size`
+    for fuse. For the other methods it gives the thesis' subgraph.
+    """
+    scope = Scope.of(db, sources or default_sources(db, method, restrictions.get("lang")), restrictions)
+    if scope.selection.vocab is None and not (scope.is_cut and method == "fuse"):
+        return export(db, scope)
+    return _whole_graph(db, scope, [member.key for member in scope.vocabulary(db)])
+
+
+def widened_for(db: Connection, graph: Graph, method: str) -> Graph:
+    """Return the whole graph in place of an exported subgraph that is given to fuse, and else the graph itself.
+
+    A subgraph that the caller has changed, or that this database does not give, is left as it is.
+    """
+    loaded = [catalogue.provenance(source) for source in catalogue.sources(db).values()]
+    if method != "fuse" or not graph.sources or any(source not in loaded for source in graph.sources):
+        return graph
+    scope = Scope.repeating(db, graph.sources, graph.selection)
+    if not scope.is_cut or export(db, scope).content_checksum != graph.content_checksum:
+        return graph
+    note("fuse learns from the whole graph, and keeps the vectors of this export's words")
+    return _whole_graph(db, scope, graph.wanted or graph.keys)
+
+
+def _whole_graph(db: Connection, scope: Scope, wanted: Sequence[str]) -> Graph:
+    return replace(export(db, scope.uncut()), wanted=tuple(sorted(wanted)))
 
 
 def _entity_graph(db: Connection, scope: Scope, chosen: list[int] | None) -> Graph:
     nodes = db.run("export/entities", sources=scope.names("triples"))[0]["node"] if chosen is None else chosen
     keys, _, nodes = _in_key_order(db, nodes, ())
     found = db.in_batches("export/triples", {"node": nodes}, nodes=chosen, relations=scope.relations)
-    return Graph(node_table(keys, "entity"), _Rows(nodes).edges(found).merged())
+    return Graph(node_table(keys, ENTITY), _Rows(nodes).edges(found).merged())
+
+
+def _cut_triples(db: Connection, scope: Scope, subgraph: Graph) -> tuple[int, int, int]:
+    """How many triples of each split the subgraph lacks."""
+    rows = db.run("export/split_sizes", source=scope.names("triples")[0], relations=scope.relations)
+    sizes = {row["split"]: row["triples"] for row in rows}
+    kept = np.bincount(subgraph.edges.split, minlength=len(SPLITS)).tolist()
+    train, valid, test = (sizes.get(split, 0) - count for split, count in zip(SPLITS, kept, strict=True))
+    return train, valid, test
 
 
 def _word_graph(db: Connection, scope: Scope, chosen: list[int] | None) -> Graph:
-    langs = scope.selection.langs
-    wordnets = scope.names("wordnet", "translation")
+    langs, wordnets = scope.selection.langs, scope.names("wordnet", "translation")
     (lemmas,) = db.run("export/senses", sources=wordnets, langs=list(langs), pos=scope.pos, nodes=chosen)
     if wordnets and scope.pos:
         chosen = sorted(set(lemmas["word"]))
@@ -61,34 +114,46 @@ def _word_graph(db: Connection, scope: Scope, chosen: list[int] | None) -> Graph
     word_nodes = {*lemmas["word"], *associations.get("head", ()), *associations.get("tail", ()), *(chosen or ())}
     keys, word_langs, nodes = _in_key_order(db, sorted(word_nodes), langs)
     forms = dict(lemmas["forms"])
-    words = node_table(keys, "word", lang=word_langs, forms=[tuple(forms.get(node, ())) for node in nodes])
+    words = node_table(keys, WORD, lang=word_langs, forms=[tuple(forms.get(node, ())) for node in nodes])
     if not wordnets:
         return Graph(words, _Rows(nodes).edges(associations).merged())
 
-    # The thesis keeps only the synsets of a cut vocabulary's words.
-    with_words = sorted(set(lemmas["synset"])) if scope.is_narrowed else None
-    (found,) = db.run("export/synsets", source=scope.names("wordnet")[0], pos=scope.pos, nodes=with_words)
-    order = sorted(range(len(found["name"])), key=found["name"].__getitem__)
-    synsets = {column: [values[row] for row in order] for column, values in found.items()}
-    synset_nodes = synsets.pop("node")
+    synsets, synset_nodes = _synsets(db, scope, lemmas)
     rows = _Rows([*nodes, *synset_nodes])
-
-    word, synset = rows.of(lemmas["word"]), rows.of(lemmas["synset"])
-    by_sense = np.lexsort((pd.factorize(np.array(lemmas["spelling"], object), sort=True)[0], synset, word))
-    number, count, lemma_nodes = (
-        np.array(lemmas[column], np.int64)[by_sense] for column in ("number", "count", "node")
+    senses, lemma_nodes = _senses(lemmas, rows)
+    synset_pointers = rows.edges(_pointers(db, scope, "Synset", synset_nodes))
+    lemma_pointers = _Rows(lemma_nodes).edges(_pointers(db, scope, "Lemma", lemma_nodes))
+    return Graph(
+        nodes=pd.concat([words, synsets], ignore_index=True),
+        edges=Edges.joined([synset_pointers, rows.edges(associations)]).merged(),
+        senses=senses,
+        sense_edges=lemma_pointers.merged(),
     )
 
-    def pointers(label: str, among: list[int]) -> _Columns:
-        restriction = Bulk(among) if scope.is_narrowed or scope.pos else None
-        heads = {"node": sorted(among)}
-        return db.in_batches("export/pointers", heads, {"label": label}, nodes=restriction, relations=scope.relations)
 
-    return Graph(
-        pd.concat([words, node_table(synsets.pop("name"), "synset", **synsets)], ignore_index=True),
-        Edges.joined([rows.edges(pointers("Synset", synset_nodes)), rows.edges(associations)]).merged(),
-        Senses(word[by_sense], synset[by_sense], number.astype(np.int32), count.astype(np.int32)),
-        _Rows(lemma_nodes.tolist()).edges(pointers("Lemma", lemma_nodes.tolist())).merged(),
+def _synsets(db: Connection, scope: Scope, lemmas: _Columns) -> tuple[pd.DataFrame, list[int]]:
+    """The synsets in the order of their names, and their ids. The thesis keeps only those of a cut's words."""
+    among = sorted(set(lemmas["synset"])) if scope.is_cut else None
+    (found,) = db.run("export/synsets", source=scope.names("wordnet")[0], pos=scope.pos, nodes=among)
+    order = sorted(range(len(found["name"])), key=found["name"].__getitem__)
+    columns = {column: [values[row] for row in order] for column, values in found.items()}
+    table = node_table(columns["name"], SYNSET, pos=columns["pos"], text=columns["text"], examples=columns["examples"])
+    return table, columns["node"]
+
+
+def _senses(lemmas: _Columns, rows: _Rows) -> tuple[Senses, list[int]]:
+    """The senses in the order of their word, synset and spelling, and the ids of their lemmas."""
+    word, synset = rows.of(lemmas["word"]), rows.of(lemmas["synset"])
+    spelling, _ = pd.factorize(np.array(lemmas["spelling"], object), sort=True)
+    order = np.lexsort((spelling, synset, word))
+    number, count = (np.array(lemmas[column], np.int32)[order] for column in ("number", "count"))
+    return Senses(word[order], synset[order], number, count), np.array(lemmas["node"], np.int64)[order].tolist()
+
+
+def _pointers(db: Connection, scope: Scope, label: str, among: list[int]) -> _Columns:
+    tails = Bulk(among) if scope.is_cut or scope.pos else None
+    return db.in_batches(
+        "export/pointers", {"node": sorted(among)}, {"label": label}, nodes=tails, relations=scope.relations
     )
 
 
@@ -109,4 +174,4 @@ def _in_key_order(db: Connection, nodes: list[int], langs: Sequence[str]) -> tup
     found = db.in_batches("export/words", {"node": nodes})
     keys = [word_key(name, lang, langs) for name, lang in zip(found["name"], found["lang"], strict=True)]
     order = sorted(range(len(keys)), key=keys.__getitem__)
-    return ([keys[row] for row in order], [found["lang"][row] for row in order], [found["node"][row] for row in order])
+    return [keys[row] for row in order], [found["lang"][row] for row in order], [found["node"][row] for row in order]

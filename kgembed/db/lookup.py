@@ -1,130 +1,230 @@
-"""Questions to a written model: neighbours and similarity."""
+"""Finding the model that a question is put to, and the nodes that it is about."""
 
 import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from kgembed.db import catalogue, words
+from kgembed.db import catalogue, spelling
+from kgembed.db import pending as model_values
 from kgembed.db.connection import Connection, Row
-from kgembed.errors import KgembedError, UnknownWordError
+from kgembed.errors import KgembedError, UnknownWordError, for_caller, option
 from kgembed.support.progress import note
-from kgembed.text.words import language_tag, normalise, part_of_speech, split_key
+from kgembed.text.words import language_tag, normalise, split_key, word_key
 
-MAX_MAP_WORDS = 400
-# The index is approximate, so more are fetched than shown; and the prior reaches past many obscure words.
-_CANDIDATES, _CANDIDATES_WITH_PRIOR = 100, 1000
+_SYNSET_NAME = re.compile(r".+\.[a-z]\.\d+")
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
+_MODELS_TO_SUGGEST_FROM = 3  # each takes a scan of its nodes
+
+
+class Asked(NamedTuple):
+    """A word, synset name or key as it was typed, and its language if that was given."""
+
+    text: str
+    lang: str | None = None
 
 
 @dataclass(frozen=True)
 class Found:
-    """A word, synset or other node of a model."""
+    """A word, synset or other node of a model.
+
+    Attributes:
+        label: The node's label.
+        name: Its key, without any language.
+        lang: A word's language, and None for any other node.
+        vector: Its vector, or None in a model of neighbour lists.
+        uses: How common a word is as a noun, verb, adjective and adverb, where the model knows.
+    """
 
     label: str
     name: str
     lang: str | None
-    node: int
     vector: list[float] | None
+    uses: list[float] | None = None
 
 
 @contextmanager
-def using(db: Connection, name: str | None) -> Iterator[Row]:
-    """A complete model's record. Whatever was read is thrown away if the model changed meanwhile."""
-    model = catalogue.complete_model(db, name)
-    if name is None:
-        note(f"Using the model {model['name']}")
+def using(
+    db: Connection, name: str | None, asked: Sequence[Asked], *, needs_vectors: bool = False
+) -> Iterator[tuple[Row, list[Found]]]:
+    """Give a block the record of a complete model, and the nodes of it that were asked about.
+
+    Args:
+        db: The database.
+        name: The model's name. Without one, it is the last written model that has all that was asked about.
+        asked: The words, synsets or keys.
+        needs_vectors: Whether to pass over models of neighbour lists, if there are others.
+
+    Raises:
+        KgembedError: If the model is unfinished or lacks a node, or if it changed before the block ended.
+    """
+    tried: list[Row] = []
     try:
-        yield model
+        for model in _candidates(db, name, needs_vectors):
+            tried.append(model)
+            nodes = _find_all(db, model, asked)
+            if len(nodes) == len(asked):
+                break
+            _refuse_if_changed(db, model)  # or its successor may have the word
+        else:
+            raise _why_not(db, tried, asked)
+        if name is None:
+            note(f"Using the model {model['name']}")
+        for item, node in zip(asked, nodes, strict=True):
+            if node.lang and node.name != normalise(split_key(item.text, model["langs"])[0]):
+                note(f"Reading {item.text!r} as {node.name!r}")
+        yield model, nodes
     finally:
-        if catalogue.complete_model(db, model["name"])["stamp"] != model["stamp"]:
-            raise KgembedError(f"the model {model['name']} was replaced just now; ask again")
+        if tried:
+            _refuse_if_changed(db, tried[-1])
 
 
-def find(db: Connection, model: Row, typed: str, lang: str | None) -> Found:
-    """The node that a typed word, synset name or key means."""
-    name, labels = model["name"], model["labels"] or ["Word"]
-    if model.get("key") or labels[0] != "Word":
-        return _find_node(db, model, labels[0], typed)
-    if "Synset" in labels and re.fullmatch(r".+\.[a-z]\.\d+", typed.lower()):
-        return _find_node(db, model, "Synset", typed.lower().replace(" ", "_"))
-    word, tag = split_key(typed, model["langs"])
-    tag = _language(model, lang or tag)
-    known = words.resolve(db, [word], tag, model=name).get(word)
-    if known is None:
-        raise _unknown(db, model, "Word", normalise(word), tag)
-    if known != normalise(word):
-        note(f"Reading {word!r} as {known!r}")
-    return Found("Word", known, tag, **db.run("models/word_vector", word=known, lang=tag, model=name)[0])
-
-
-def neighbours(
-    db: Connection, model: Row, found: Found, k: int, *, to_lang: str | None, pos: Sequence[str], raw: bool
-) -> list[Row]:
-    if k < 1:
-        raise KgembedError("-k must be at least 1")
-    parameters: dict[str, Any] = {"model": model["name"], "k": k, "pos": list(map(part_of_speech, pos)) or None}
-    prior = bool(found.lang and model["lexical"] and not raw)
-    if found.lang:
-        query = "explore/common_neighbours" if found.vector else "models/near"
-        parameters |= {"word": found.name, "lang": found.lang, "to_lang": _language(model, to_lang or found.lang)}
-    else:
-        query = "models/nearest_nodes"
-        parameters |= {"node": found.node, "vector": found.vector, "key": model.get("key") or "name"}
-        parameters["index"] = model["indexes"][model["labels"].index(found.label)]
-    candidates = max(_CANDIDATES_WITH_PRIOR if prior else _CANDIDATES, 2 * k)
-    while True:
-        rows = db.run(query, **parameters, prior=int(prior), candidates=candidates)
-        # A filter on language or part of speech may leave too few.
-        if len(rows) == k or candidates > model["size"] or not found.vector:
-            return [{column: value for column, value in row.items() if value is not None} for row in rows]
-        candidates *= 8
-
-
-def neighbourhoods(
-    db: Connection, model: Row, typed: Sequence[str], k: int, lang: str | None
-) -> tuple[dict[str, list[str]], dict[str, list[float]]]:
-    """Each word's neighbours, and the vectors of them all."""
-    if not 0 < len(typed) * (k + 1) <= MAX_MAP_WORDS:
-        raise KgembedError(f"a map has room for 1 to {MAX_MAP_WORDS} words; name fewer, or lower -k")
-    groups, vectors = {}, {}
-    for found in (find(db, model, word, lang) for word in typed):
-        vectors[found.name] = _vector(model, found)
-        groups[found.name] = [row["word"] for row in neighbours(db, model, found, k, to_lang=None, pos=(), raw=False)]
-        vectors |= {word: _vector(model, find(db, model, word, found.lang)) for word in groups[found.name]}
-    return groups, vectors
+def find(db: Connection, model: Row, asked: Asked) -> Found | None:
+    """Return the node of a model that a typed word, synset name or key means, or None if it has none."""
+    label, text, lang = _reading(model, asked)
+    if lang is None:
+        return _find_node(db, model, label, text)
+    name = spelling.resolve(db, [text], lang, model=model).get(text) if lang in model["langs"] else None
+    # A word that the model could not place must not pass for an inflection of another.
+    if name is None or (name != text and word_key(text, lang, model["langs"]) in _unplaced(db, model)):
+        return None
+    return Found("Word", name, lang, **db.run("lookup/word_vector", word=name, lang=lang, model=model["name"])[0])
 
 
 def cosine(model: Row, first: Found, second: Found) -> float:
-    one, other = _vector(model, first), _vector(model, second)
-    return math.fsum(a * b for a, b in zip(one, other, strict=True)) / (math.hypot(*one) * math.hypot(*other))
+    """Return the cosine of two nodes' vectors.
+
+    Raises:
+        KgembedError: If the model holds neighbour lists.
+    """
+    one, other = vector_of(model, first), vector_of(model, second)
+    return math.sumprod(one, other) / (math.hypot(*one) * math.hypot(*other))
 
 
-def _vector(model: Row, found: Found) -> list[float]:
+def vector_of(model: Row, found: Found) -> list[float]:
+    """Return a node's vector.
+
+    Raises:
+        KgembedError: If the model holds neighbour lists.
+    """
     if found.vector is None:
         raise KgembedError(f"{model['name']} holds neighbour lists, not vectors; ask for `neighbours`")
     return found.vector
 
 
-def _language(model: Row, lang: str) -> str:
+def language_in(model: Row, lang: str) -> str:
+    """Return a language's tag.
+
+    Raises:
+        KgembedError: If the model has no words of that language.
+    """
     tag = language_tag(lang)
     if tag not in model["langs"]:
         raise KgembedError(f"{model['name']} has no {tag} words; it has {', '.join(model['langs'])}")
     return tag
 
 
-def _find_node(db: Connection, model: Row, label: str, typed: str) -> Found:
-    numeric = [int(typed)] if re.fullmatch(r"0|-?[1-9]\d{0,17}", typed, re.ASCII) else []
-    names = {"label": label, "key": model.get("key") or "name"}
-    for row in db.run("models/find_node", names, spellings=[typed, *numeric], model=model["name"]):
-        return Found(label, typed, None, **row)
-    raise _unknown(db, model, label, typed, None)
+def key_property(model: Row) -> str:
+    """Return the property that holds the keys of a model's nodes."""
+    return str(model.get("key") or "name")
 
 
-def _unknown(db: Connection, model: Row, label: str, typed: str, lang: str | None) -> UnknownWordError:
-    key = model.get("key") or "name"
-    (found,) = db.run(
-        "models/similar_spellings", {"label": label}, key=key, typed=typed, lang=lang, model=model["name"]
-    )
-    return UnknownWordError(typed, found["keys"], f"the model {model['name']}")
+def source_of(model: Row, label: str) -> str | None:
+    """Return the source to which a model's nodes of a label belong. Words and the user's own nodes have none."""
+    return None if label == "Word" else model.get("host")
+
+
+def _candidates(db: Connection, name: str | None, needs_vectors: bool) -> Iterator[Row]:
+    """The models to try, newest first. One that is being replaced may have the word, so none is tried past it."""
+    if name is not None:
+        yield catalogue.complete_model(db, name)
+        return
+    newest_first = list(catalogue.models(db).values())[::-1]
+    if not newest_first:
+        raise KgembedError(f"the database has no model yet; run {for_caller('`kgembed train`', '`db.train()`')}")
+    in_use = [model for model in newest_first if model["state"] == catalogue.COMPLETE or _is_being_replaced(model)]
+    suitable = [model for model in in_use if model.get("labels") or not needs_vectors]
+    for model in suitable or in_use or newest_first:
+        if model["state"] != catalogue.COMPLETE:
+            raise KgembedError(catalogue.unfinished("model", model))
+        yield model
+
+
+def _is_being_replaced(model: Row) -> bool:
+    return bool(model.get("replacing", model["state"] == "writing"))
+
+
+def _refuse_if_changed(db: Connection, model: Row) -> None:
+    if catalogue.complete_model(db, model["name"]) != model:
+        raise KgembedError(f"the model {model['name']} was written again just now; ask again")
+
+
+def _find_all(db: Connection, model: Row, asked: Sequence[Asked]) -> list[Found]:
+    """The nodes, up to the first that the model lacks."""
+    nodes = []
+    for item in asked:
+        if (node := find(db, model, item)) is None:
+            break
+        nodes.append(node)
+    return nodes
+
+
+def _reading(model: Row, asked: Asked) -> tuple[str, str, str | None]:
+    """The label, spelling and language under which a model would hold what was typed."""
+    labels = model["labels"] or ["Word"]
+    if model.get("key") or labels[0] != "Word":
+        return labels[0], asked.text, None
+    if "Synset" in labels and _SYNSET_NAME.fullmatch(asked.text.lower()):
+        return "Synset", asked.text.lower().replace(" ", "_"), None
+    word, lang = split_key(asked.text, model["langs"])
+    return "Word", normalise(word), language_tag(asked.lang) if asked.lang else lang
+
+
+def _find_node(db: Connection, model: Row, label: str, key: str) -> Found | None:
+    spellings = [key, int(key)] if _WHOLE_NUMBER.fullmatch(key) else [key]
+    names = {"label": label, "key": key_property(model)}
+    rows = db.run("lookup/find_node", names, spellings=spellings, model=model["name"], source=source_of(model, label))
+    if rows and model_values.covered(db, model, label, [key]):
+        return Found(label, key, None, rows[0]["vector"])
+    return None
+
+
+def _unplaced(db: Connection, model: Row) -> set[str]:
+    return set(model.get("unplaced", ()))
+
+
+def _why_not(db: Connection, models: Sequence[Row], asked: Sequence[Asked]) -> KgembedError:
+    """Why none of these models, which are newest first, can answer."""
+    lacking = [item for item in asked if not any(find(db, model, item) for model in models)]
+    if not lacking:
+        words = " and ".join(repr(item.text) for item in asked)
+        return KgembedError(f"no one model has {words}; {option('model')} shows which of them a model lacks")
+    item = lacking[0]
+    for model in models:
+        if _is_unplaced(db, model, item):
+            return KgembedError(
+                f"{item.text!r} has no edge in the graph that {model['name']} was trained on, so it has no vector"
+            )
+    in_language = [model for model in models if _reading(model, item)[2] in (None, *model["langs"])]
+    if not in_language and item.lang:
+        language_in(models[0], item.lang)
+    where = f"the model {models[0]['name']}" if len(models) == 1 else "any model"
+    for model in in_language[:_MODELS_TO_SUGGEST_FROM]:
+        label, text, lang = _reading(model, item)
+        about = {"key": key_property(model), "typed": text, "lang": lang, "model": model["name"]}
+        (similar,) = db.run("lookup/similar_spellings", {"label": label}, **about)
+        error = UnknownWordError(text, set(similar["keys"]) - {text}, where)
+        if error.suggestions:
+            return error
+    return UnknownWordError(item.text, (), where)
+
+
+def _is_unplaced(db: Connection, model: Row, asked: Asked) -> bool:
+    _, text, lang = _reading(model, asked)
+    unplaced = _unplaced(db, model)
+    if lang is None or not unplaced:
+        return text in unplaced
+    name = spelling.resolve(db, [text], lang).get(text, text)
+    return lang in model["langs"] and word_key(name, lang, model["langs"]) in unplaced

@@ -7,20 +7,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 from urllib.parse import urlsplit
 
-from kgembed.db import browser, catalogue, custom_query, lookup
+from kgembed.db import browser, catalogue, custom_query, freshness, lookup
 from kgembed.db.connection import Connection, Row
 from kgembed.db.explain import strongest_paths
+from kgembed.db.lookup import Asked
+from kgembed.db.neighbours import nearest, neighbourhoods
+from kgembed.db.scope import Restrictions, Scope
 from kgembed.db.server import Server
+from kgembed.db.spelling import Names
 from kgembed.errors import KgembedError
-from kgembed.support.progress import note, progress
+from kgembed.support.progress import progress
 from kgembed.support.provenance import check_name
-from kgembed.text.words import language_tag, word_key
+from kgembed.text.words import language_tag
 
 if TYPE_CHECKING:
-    from kgembed.db.scope import Names, Restrictions
     from kgembed.graph import Graph
     from kgembed.model import Model
     from kgembed.support.files import StrPath
+    from kgembed.workflows.jobs import TrainingOptions
 
 # The modules that need numpy or pandas are imported where they are used, so that a look-up starts quickly.
 
@@ -117,68 +121,100 @@ class Database:
         remove(self.connection, name, discard_additions=discard_additions)
 
     def vocabulary(self, graph: Names = "wordnet", **restrictions: Unpack[Restrictions]) -> list[str]:
-        """The selected words: those to keep, then the rest by their number of relations, then by name."""
-        from kgembed.db.scope import Scope
+        """Return the selected words: those to keep, then the rest by their number of relations, then by name.
 
+        The arguments and errors are those of `export`.
+        """
         scope = Scope.of(self.connection, graph, restrictions)
-        found = scope.vocabulary(self.connection)
-        return [word_key(*word, scope.selection.langs) for word in zip(found["name"], found["lang"], strict=True)]
+        members = scope.vocabulary(self.connection)
+        scope.check_unchanged(self.connection)
+        return [member.key for member in members]
 
     def export(self, graph: Names = "wordnet", **restrictions: Unpack[Restrictions]) -> Graph:
-        """A source, or a wordnet together with association norms, as a `Graph`."""
-        from kgembed.db.export import export
-        from kgembed.db.scope import Scope
+        """Return a source, or a wordnet together with association norms, as a `Graph`.
 
-        scope = Scope.of(self.connection, graph, restrictions)
-        with progress(f"Exporting {' and '.join(source.name for source in scope.provenance)}"):
-            return export(self.connection, scope)
+        With `vocab` or `vocab_size` it is the subgraph among those words. Listed words that it lacks are named.
+
+        Args:
+            graph: The names of the sources.
+            **restrictions: Any of `vocab_size`, `keep`, `vocab`, `relations`, `pos`, `lang` and `responses`.
+
+        Raises:
+            KgembedError: If a source is not loaded whole, or a restriction does not fit it.
+        """
+        from kgembed.db.export import export
+
+        return export(self.connection, Scope.of(self.connection, graph, restrictions))
+
+    def export_for(self, method: str, graph: Names | None = None, **restrictions: Unpack[Restrictions]) -> Graph:
+        """Return the graph that `train` gives a method, for use with `kgembed.train`.
+
+        With `vocab`, and for fuse with `vocab_size`, this is the whole graph, marked so that its model keeps only
+        the chosen words. Otherwise it is what `export` returns.
+
+        Args:
+            method: The method's name.
+            graph: The names of the sources. By default `wordnet`, and for fuse also `swow` if that is loaded.
+            **restrictions: As in `export`.
+
+        Raises:
+            KgembedError: As `export` does.
+        """
+        from kgembed.db.export import export_for
+
+        return export_for(self.connection, method, graph, restrictions)
 
     def export_cypher(
         self, cypher: str, *, label: str | None = None, key: str | None = None, lang: str = "en"
     ) -> Graph:
-        """The graph that a read-only query returns as `head`, `relation`, `tail` and, optionally, `weight`.
+        """Return the graph of a read-only query. It carries the licences of the sources that the query reads.
 
-        Its model is written to the nodes with this `label`, matched by their property `key`; without them, to
-        the words of those names.
+        Args:
+            cypher: A query that returns `head` and `tail`, and optionally `relation` and `weight`.
+            label: The label of the nodes that the graph's model is to be written to. Without it, the model goes to
+                the words that have the returned names.
+            key: The property of those nodes whose values the query returns.
+            lang: The language of the words.
+
+        Raises:
+            KgembedError: If the query could write, has any other column, or uses one value for two different nodes.
         """
-        with progress("Running the query"):
-            return custom_query.export(self.connection, cypher, label=label, key=key, lang=language_tag(lang))
+        from kgembed.db import query_graph
 
-    def default_graph(self, method: str, lang: Names | None = None) -> list[str]:
-        """`wordnet`; for fuse, with `swow` too if that is loaded in the language."""
-        from kgembed.db.scope import listed
-
-        swow = catalogue.sources(self.connection).get("swow")
-        langs = set(map(language_tag, listed(lang) or ["en"]))
-        if method != "fuse" or not swow or swow["kind"] != "associations" or not langs & set(swow["langs"]):
-            return ["wordnet"]
-        note(f"Adding swow; pass --graph wordnet to leave it out. Its licence: {swow['licence'] or 'not stated'}")
-        return ["wordnet", "swow"]
+        return query_graph.export(self.connection, cypher, label=label, key=key, lang=language_tag(lang))
 
     def train(
         self,
         method: str = "fuse",
         graph: Graph | Names | None = None,
         *,
-        name: str | None = None,
         replace: bool = False,
         write: bool = True,
-        **options: Any,
+        **options: Unpack[TrainingOptions],
     ) -> Model:
-        """Train, save and write back. `options` are those of `kgembed.train`.
+        """Train a model, save it, write it to the database and return it.
 
         A model that is saved already is not trained again, so this also finishes an interrupted write-back.
+
+        Args:
+            method: `fuse`, `mf`, `rw`, `sme`, `kge` or `random`.
+            graph: The names of sources, as in `export_for`, or a `Graph`. Given an exported subgraph, fuse learns
+                from the whole graph and keeps the subgraph's words.
+            replace: Take the model's name even if it holds something else.
+            write: Whether to write the model to the database as well as saving it.
+            **options: `name` and the other options of `kgembed.train`, and the restrictions of `export_for`.
+
+        Raises:
+            KgembedError: If an option is wrong, or the name is taken by other data or settings.
         """
         from kgembed.db import write_back
-        from kgembed.graph import Graph
-        from kgembed.methods import Job
         from kgembed.workflows import training
+        from kgembed.workflows.jobs import job_for
 
         db = self.connection
         if write:
             db.check_initialised()
-        graph = graph if isinstance(graph, Graph) else self.export(graph or self.default_graph(method))
-        job = Job.of(graph, method, name=name, **options)
+        graph, job = job_for(db, method, graph, options)
         if write:
             targets = write_back.targets(graph.kind, graph.sources, graph.selection)
             write_back.check_free(db, job.name, targets)
@@ -229,12 +265,20 @@ class Database:
             write_back.check_free(db, job.name, {"word": write_back.Target("Word")})
         return training.produce(db, job.name, job.fingerprint, job.run, replace=replace, write=write)
 
-    def models(self) -> list[Row]:
-        """The database's models, oldest first, then those that are only saved."""
+    def models(self, *, check: bool = True) -> list[Row]:
+        """Return the records of the database's models, oldest first, and then of those that are only saved.
+
+        A written model whose data has changed since its training has the `state` `outdated`, and a `reason`.
+
+        Args:
+            check: Whether to look for such changes. If the database has been written to since the last check, this
+                exports each model's graph again.
+        """
         from kgembed import store
 
         written = catalogue.models(self.connection)
-        return [*written.values(), *(store.summary(name) for name in store.saved_names() if name not in written)]
+        records = [*written.values(), *(store.summary(name) for name in store.saved_names() if name not in written)]
+        return freshness.with_verdicts(self.connection, records) if check else records
 
     def remove_model(self, name: str) -> None:
         """Take a model's vectors, indexes and saved file away."""
@@ -250,24 +294,46 @@ class Database:
         *,
         lang: str | None = None,
         to_lang: str | None = None,
-        pos: str | Sequence[str] = (),
+        pos: Names = (),
         raw: bool = False,
     ) -> list[Row]:
-        """The `word` and `cosine` of the nearest words, synsets or entities. Common words lead, unless `raw`."""
-        parts = pos.split(",") if isinstance(pos, str) else pos
-        with lookup.using(self.connection, model) as record:
-            found = lookup.find(self.connection, record, word, lang)
-            return lookup.neighbours(self.connection, record, found, k, to_lang=to_lang, pos=parts, raw=raw)
+        """Return the `word` and `cosine` of the nearest words, synsets or entities, and a synset's `definition`.
+
+        Args:
+            word: A word in any case or inflection, a synset's name such as `bank.n.01`, or a node's key.
+            model: The model's name. By default it is the last written one that has the word.
+            k: How many to return.
+            lang: The word's language, by default the model's first.
+            to_lang: The neighbours' language, by default the word's.
+            pos: Only these parts of speech: n, v, a, r, or s for adjective satellites.
+            raw: Keep plain cosine order. Otherwise common words of the word's usual part of speech come earlier.
+
+        Raises:
+            KgembedError: If the model is unfinished, or lacks the word or a language.
+        """
+        with lookup.using(self.connection, model, [Asked(word, lang)]) as (record, (node,)):
+            return nearest(self.connection, record, node, k, to_lang=to_lang, pos=pos, raw=raw)
 
     neighbors = neighbours
 
     def similarity(
         self, first: str, second: str, model: str | None = None, *, lang: str | None = None, to_lang: str | None = None
     ) -> float:
-        """The cosine of two words. `to_lang` is the second one's language, if it differs."""
-        with lookup.using(self.connection, model) as record:
-            one = lookup.find(self.connection, record, first, lang)
-            return lookup.cosine(record, one, lookup.find(self.connection, record, second, to_lang or lang))
+        """Return the cosine of two words, synsets or entities.
+
+        Args:
+            first: One of them, spelled as for `neighbours`.
+            second: The other.
+            model: The model's name. By default it is the last written one that has vectors for both.
+            lang: Their language.
+            to_lang: The second one's language, if it differs.
+
+        Raises:
+            KgembedError: If the model is unfinished, or has no vector for one of them.
+        """
+        asked = [Asked(first, lang), Asked(second, to_lang or lang)]
+        with lookup.using(self.connection, model, asked, needs_vectors=True) as (record, (one, other)):
+            return lookup.cosine(record, one, other)
 
     def explain(
         self,
@@ -279,23 +345,50 @@ class Database:
         lang: str | None = None,
         to_lang: str | None = None,
     ) -> Row:
-        """The `cosine` of two words, and the strongest `paths` between them, each a `strength` and a `path`."""
-        with lookup.using(self.connection, model) as record:
-            one = lookup.find(self.connection, record, first, lang)
-            other = lookup.find(self.connection, record, second, to_lang or lang)
-            paths = strongest_paths(self.connection, record, one, other, k)
-            return {"cosine": lookup.cosine(record, one, other), "paths": paths}
+        """Return the `cosine` of two words, and up to `k` `paths` between them, each a `strength` and a `path`.
+
+        The paths keep to the edges that the model was trained on. The other arguments are those of `similarity`.
+
+        Raises:
+            KgembedError: As `similarity` does, or if the model's own edges are no longer known.
+        """
+        asked = [Asked(first, lang), Asked(second, to_lang or lang)]
+        with lookup.using(self.connection, model, asked, needs_vectors=True) as (record, (one, other)):
+            cosine = lookup.cosine(record, one, other)
+            return {"cosine": cosine, "paths": strongest_paths(self.connection, record, one, other, k)}
 
     def plot(
         self, words: Sequence[str], path: StrPath, model: str | None = None, k: int = 8, *, lang: str | None = None
     ) -> None:
-        """Draw the words and the `k` neighbours of each to a .png, .svg or .pdf file."""
+        """Draw a map of some words and their neighbours.
+
+        Args:
+            words: The words, synsets or entities.
+            path: A .png, .svg or .pdf file.
+            model: The model's name. By default it is the last written one that has vectors for all of the words.
+            k: How many neighbours to draw for each.
+            lang: The words' language.
+
+        Raises:
+            KgembedError: If the model lacks a word, or the map would hold more than 400.
+        """
         from kgembed.workflows.plot import draw_map
 
-        with lookup.using(self.connection, model) as record:
-            chosen = [words] if isinstance(words, str) else words
-            draw_map(*lookup.neighbourhoods(self.connection, record, chosen, k, lang), path)
+        asked = [Asked(word, lang) for word in ([words] if isinstance(words, str) else words)]
+        with lookup.using(self.connection, model, asked, needs_vectors=True) as (record, nodes):
+            groups, vectors = neighbourhoods(self.connection, record, nodes, k)
+        draw_map(groups, vectors, path)
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False) -> list[Row]:
-        """Run your own Cypher, read-only unless `write`."""
+        """Run your own Cypher, and return its rows. Nodes and relationships become dictionaries of their properties.
+
+        Args:
+            cypher: One statement.
+            parameters: The values of its `$parameters`.
+            write: Let it change the database or the server.
+
+        Raises:
+            KgembedError: If Neo4j rejects it. Without `write`, also if it could change anything, or could read a
+                source or model that is unfinished or is written to while it runs.
+        """
         return custom_query.run(self.connection, cypher, parameters or {}, write=write)

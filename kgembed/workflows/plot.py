@@ -16,14 +16,24 @@ _FONT_POINTS = 10
 
 
 def draw_map(groups: Mapping[str, Sequence[str]], vectors: Mapping[str, Sequence[float]], path: StrPath) -> None:
-    """`groups` leads from each chosen word to its neighbours, which take its colour. Near words are drawn near."""
+    """Draw words so that those with near vectors lie near each other.
+
+    Args:
+        groups: Each chosen word's neighbours, which take its colour.
+        vectors: The vectors of all these words.
+        path: The picture's file.
+
+    Raises:
+        KgembedError: If the file's suffix is not one of `FORMATS`.
+    """
     suffix = Path(path).suffix.lower()
     check_choice("picture suffix", suffix, FORMATS)
     names = list(vectors)
     row_of = {name: row for row, name in enumerate(names)}
     size = np.array([9.0, 6.0]) * max(1.0, np.sqrt(len(names) / 45))  # inches, which are the map's units too
-    boxes = np.array([[0.62 * len(name) + 1, 1.7] for name in names]) * _FONT_POINTS / 72
-    places = _without_overlaps(_layout(unit_rows(np.array(list(vectors.values())))) * size, boxes)
+    boxes = np.array([_label_size(name) for name in names])
+    unit_vectors = unit_rows(np.array(list(vectors.values())))
+    places = _without_overlaps(_layout(unit_vectors) * size, boxes)
 
     low, high = (places - boxes).min(axis=0) - 0.2, (places + boxes).max(axis=0) + 0.2
     figure = Figure(figsize=tuple(high - low), dpi=130)
@@ -33,7 +43,8 @@ def draw_map(groups: Mapping[str, Sequence[str]], vectors: Mapping[str, Sequence
     for word, neighbours in groups.items():
         for neighbour in neighbours:
             colours.setdefault(neighbour, colours[word])
-            axes.plot(*places[[row_of[word], row_of[neighbour]]].T, color=colours[word], alpha=0.25, linewidth=0.8)
+            xs, ys = places[[row_of[word], row_of[neighbour]]].T
+            axes.plot(xs, ys, color=colours[word], alpha=0.25, linewidth=0.8)
     for name, (x, y) in zip(names, places, strict=True):
         ink, paper = ("white", colours[name]) if name in groups else (colours[name], "white")
         box = {"boxstyle": "round,pad=0.2", "facecolor": paper, "edgecolor": "none"}
@@ -54,6 +65,12 @@ def draw_map(groups: Mapping[str, Sequence[str]], vectors: Mapping[str, Sequence
         figure.savefig(stream, format=suffix[1:])
 
 
+def _label_size(name: str) -> tuple[float, float]:
+    """The width and height in inches of a label with its margin."""
+    em = _FONT_POINTS / 72
+    return (0.62 * len(name) + 1) * em, 1.7 * em
+
+
 def _layout(vectors: Array) -> Array:
     """Points in the unit square whose distances follow the vectors', above all the short ones (Sammon's idea)."""
     wanted = np.maximum(1 - vectors @ vectors.T, 0) + 0.05
@@ -63,10 +80,10 @@ def _layout(vectors: Array) -> Array:
     points += np.random.default_rng(0).normal(0, 0.01, points.shape)  # equal vectors need a way to part
     for _ in range(300):
         offsets = points[:, None] - points[None]
-        ideal = points[None] + offsets * (wanted / (np.linalg.norm(offsets, axis=2) + 1e-9))[..., None]
-        points += (
-            0.7 * np.einsum("ij,ijk->ik", weights, ideal - points[:, None]) / (weights.sum(axis=1)[:, None] + 1e-9)
-        )
+        stretch = wanted / (np.linalg.norm(offsets, axis=2) + 1e-9)
+        ideal = points[None] + offsets * stretch[..., None]  # where each other point would have this one
+        pull = np.einsum("ij,ijk->ik", weights, ideal - points[:, None])
+        points += 0.7 * pull / (weights.sum(axis=1)[:, None] + 1e-9)
     return np.asarray((points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9))
 
 
@@ -79,5 +96,6 @@ def _without_overlaps(places: Array, boxes: Array) -> Array:
         if not clashing.any():
             break
         along = overlap == overlap.min(axis=2, keepdims=True)
-        places = places + (np.sign(offsets) * (0.4 * overlap + 0.005) * along * clashing[..., None]).sum(axis=1)
+        pushes = np.sign(offsets) * (0.4 * overlap + 0.005)
+        places = places + np.where(along & clashing[..., None], pushes, 0).sum(axis=1)
     return places

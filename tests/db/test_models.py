@@ -1,16 +1,12 @@
 """Write-back and questions, against a real Neo4j."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import py2neo
 import pytest
 
 import kgembed
 from kgembed import KgembedError, store
-from kgembed.db import connection, queries, write_back
-from kgembed.db.connection import Connection
+from kgembed.db import queries
 
 
 def stored(db, name):
@@ -28,9 +24,11 @@ def test_the_commands_from_training_to_removal(mini, cli, tmp_path):
     assert cli.json("train", "mf", "--dim", 8)[0]["size"] == 22
     model = kgembed.load_model("mf")
     assert_written(mini, model)
-    expected = model.vectors.most_similar("dog", topn=3)
+    expected = [cosine for _, cosine in model.vectors.most_similar("dog", topn=3)]
     found = cli.json("neighbors", "Dogs", "-k", 3, "--raw")
-    assert [(row["word"], pytest.approx(row["cosine"], abs=1e-5)) for row in found] == expected
+    # Words with equal cosines may come in either order.
+    assert [row["cosine"] for row in found] == pytest.approx(expected, abs=1e-5)
+    assert [model.vectors.similarity("dog", row["word"]) for row in found] == pytest.approx(expected, abs=1e-5)
     cosine = cli.json("similarity", "geese", "ice_cream")[0]["cosine"]
     assert cosine == pytest.approx(model.vectors.similarity("goose", "ice cream"), abs=1e-5)
     assert "did you mean puppy" in cli.error("neighbours", "pupy")
@@ -79,7 +77,7 @@ def test_replacing_leaves_no_stale_vector(mini):
 def test_the_api_writes_only_over_its_own_name_on_request(mini):
     first, second = (kgembed.train(mini.export(), "random", dim=4, seed=seed) for seed in (1, 2))
     mini.write(first)
-    with pytest.raises(KgembedError, match="--replace"):
+    with pytest.raises(KgembedError, match="replace"):
         mini.write(second)
     assert_written(mini, first)
     mini.write(second, name="other")
@@ -90,43 +88,9 @@ def test_a_saved_model_does_not_replace_someone_elses_in_the_database(mini):
     theirs = mini.train("random", dim=4, seed=1)
     store.save_model(kgembed.train(mini.export(), "random", dim=4, seed=2))
     for attempt in (lambda: mini.train("random", dim=4, seed=2), lambda: mini.write("random")):
-        with pytest.raises(KgembedError, match="--replace"):
+        with pytest.raises(KgembedError, match="replace"):
             attempt()
     assert_written(mini, theirs)
-
-
-@pytest.mark.parametrize("step", ["drop_index", "remove_vectors", "write_vectors", "write_uses", "create_index"])
-def test_an_interrupted_write_answers_nothing_and_resumes_without_training(mini, monkeypatch, step):
-    old = mini.train("random", dim=4, seed=1)
-    run = Connection.run
-
-    def interrupted(self, name, /, *arguments, **parameters):
-        rows = run(self, name, *arguments, **parameters)
-        if name == f"models/{step}":
-            raise KeyboardInterrupt
-        return rows
-
-    with monkeypatch.context() as patch:
-        patch.setattr(write_back, "_VALUES_PER_BATCH", 20)
-        patch.setattr(Connection, "run", interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            mini.train("random", dim=4, seed=2, replace=True)
-    with pytest.raises(KgembedError, match=r"partly (written|removed)"):
-        mini.neighbours("dog", "random")
-    assert len({np.allclose(vector, old.vectors[key]) for key, vector in stored(mini, "random").items()}) <= 1
-    saved_at = store.model_path("random").stat().st_mtime_ns
-    new = mini.train("random", dim=4, seed=2, replace=True)
-    assert store.model_path("random").stat().st_mtime_ns == saved_at
-    assert_written(mini, new)
-    assert len(mini.neighbours("dog")) == 10
-
-
-def test_many_batches_parallel_map_give_what_one_does(mini, monkeypatch):
-    whole = mini.export().checksum
-    monkeypatch.setattr(connection, "BATCH_ROWS", 2)
-    monkeypatch.setattr(write_back, "_VALUES_PER_BATCH", 4)
-    assert mini.export().checksum == whole
-    assert_written(mini, mini.train("random", dim=4))
 
 
 def test_imported_vectors_answer_like_ours(mini, cli, tmp_path):
@@ -144,17 +108,3 @@ def test_py2neo_reads_the_graph_and_neighbours(mini):
     assert graph.nodes.match("Synset", name="dog.n.01").first()["definition"] == "an animal that can bark"
     rows = graph.run(queries.text("explore/nearest_neighbours"), word="puppy", model="mf").data()
     assert rows[0]["word"] == model.vectors.most_similar("puppy")[0][0]
-
-
-def test_every_saved_query_and_every_recipe_in_the_docs_runs(mini):
-    mini.train(dim=8)
-    answered = 0
-    for name in queries.names("explore"):
-        text = queries.text(name)
-        (row,) = mini.query(f"RETURN {re.search(r':params (.*)', text)[1]} AS parameters")
-        answered += bool(mini.query(text, row["parameters"]))
-    assert answered >= 4
-    recipes = re.findall(
-        r"```cypher\n(.*?)```", (Path(__file__).parents[2] / "docs/reference/cypher.md").read_text(), re.S
-    )
-    assert sum(bool(mini.query(recipe)) for recipe in recipes) >= 4

@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (e:Entity {name: name}) WHERE e.source IN $sources
+RETURN collect(name) AS name

@@ -1,3 +1,0 @@
-MATCH (:Word {name: $word, lang: $lang})-[r:NEAR {model: $model}]->(node:Word)
-WHERE $pos IS NULL OR EXISTS { (node)-[:HAS_LEMMA]->()-[:IN_SYNSET]->(s) WHERE replace(s.pos, 's', 'a') IN $pos }
-RETURN node.name AS word, r.score AS cosine ORDER BY r.rank LIMIT $k
