@@ -1,1 +1,3 @@
-MERGE (source:KgembedSource {name: $name}) SET source += $properties
+MERGE (source:KgembedSource {name: $name})
+SET source += $properties,
+    source.written = CASE WHEN source.written >= timestamp() THEN source.written + 1 ELSE timestamp() END

@@ -1,2 +1,4 @@
-MATCH (n:{{label}} {source: $source})
-CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 10000 ROWS
+// Their relationships are gone by now. One that a user has made since then makes this fail, and is not lost.
+UNWIND $node AS node
+MATCH (n:{{label}}) WHERE id(n) = node AND toStringOrNull(n.source) = $source
+DELETE n

@@ -1,5 +1,6 @@
-// A word stays while a source, a model or the user has anything on it.
+// Someone may have added to a word since it was found unused.
+UNWIND $node AS node
 MATCH (w:Word {kgembed: true})
-WHERE NOT EXISTS { (w)--() } AND size(labels(w)) = 1
+WHERE id(w) = node AND NOT EXISTS { (w)--() } AND size(labels(w)) = 1
   AND all(key IN keys(w) WHERE key IN ['name', 'lang', 'forms', 'kgembed'])
-CALL (w) { DELETE w } IN TRANSACTIONS OF 20000 ROWS
+DELETE w

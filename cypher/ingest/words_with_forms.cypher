@@ -1,1 +1,2 @@
-MATCH (w:Word {kgembed: true}) WHERE w.forms IS NOT NULL RETURN collect(id(w)) AS node
+MATCH (w:Word {kgembed: true}) WHERE id(w) % $parts = $part AND w.forms IS NOT NULL
+RETURN collect(id(w)) AS node

@@ -1,1 +1,3 @@
-MATCH (model:KgembedModel) RETURN properties(model) AS model ORDER BY model.written, model.name
+MATCH (model:KgembedModel)
+RETURN [key IN keys(model) WHERE key <> 'unplaced' | [key, model[key]]] AS properties
+ORDER BY model.written, model.name

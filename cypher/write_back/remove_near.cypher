@@ -1,2 +1,3 @@
-MATCH (:Word {kgembed: true})-[r:NEAR {model: $model}]->(:Word)
-CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS
+UNWIND $link AS link
+MATCH ()-[r]->() WHERE id(r) = link AND type(r) = 'NEAR' AND r.model = $model
+DELETE r

@@ -1,2 +1,3 @@
-MATCH (n:{{label}}) WHERE n.{{model}} IS NOT NULL
-CALL (n) { REMOVE n.{{model}} } IN TRANSACTIONS OF 10000 ROWS
+UNWIND range(0, size($node) - 1) AS i
+MATCH (n:{{label}}) WHERE id(n) = $node[i] AND toStringOrNull(n.{{key}}) = $key[i]
+REMOVE n.{{property}}

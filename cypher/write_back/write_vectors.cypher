@@ -1,3 +1,4 @@
 UNWIND range(0, size($node) - 1) AS i
-MATCH (n:{{label}}) WHERE id(n) = $node[i]
+MATCH (n:{{label}}) WHERE id(n) = $node[i] AND toStringOrNull(n.{{key}}) = $key[i]
 CALL db.create.setNodeVectorProperty(n, $model, $vectors[i])
+RETURN size($node) - count(*) AS missed

@@ -1,153 +1,203 @@
 """Loading a source into the database, and taking it out again."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-from kgembed.db import catalogue, indexes, words, write_back
+from kgembed.db import catalogue, indexes, ledger, model_values, privileges, translations, words, write_back
 from kgembed.db.catalogue import COMPLETE
 from kgembed.db.connection import Connection, Row
-from kgembed.errors import KgembedError
-from kgembed.source import Columns, Source, collector_paused
+from kgembed.db.source_changes import Changes
+from kgembed.db.source_layout import Layout, Links, Nodes, take
+from kgembed.errors import KgembedError, option
+from kgembed.source import Source, collector_paused
 from kgembed.support.progress import Advance, note, progress
-from kgembed.support.provenance import checksum_of
 
 MAX_NAME_BYTES = 4000  # Neo4j cannot index a name much longer than twice this
 MAX_RELATION_TYPES = 10_000  # Neo4j never frees a type, and a database has room for 65,535
-_PRINCETON_30_SYNSETS = 117_659
-_PRINCETON_30_IDS = "5ac3307d5224b206c68f16e77407731b296bc205d5c2d83b6fc40882ad6bc1bf"
+_LOOKUP_INDEXES = (("Synset", "name"), ("Synset", "id"), ("Entity", "name"))
 
 
 @collector_paused()
 def ingest(
     db: Connection, source: Source, name: str, *, replace: bool, base: str, discard_additions: bool = False
 ) -> Row:
-    """Load a source, unless the very same one is there. `base` is the wordnet that a translation attaches to."""
-    checksum, vocabulary = source.checksum(), source.words()
-    entities = sorted({*source.triples.get("head", ()), *source.triples.get("tail", ())})
-    relations = _relations(source)
-    _check_limits([*(word for word, _ in vocabulary), *entities, *relations], relations)
-    attached_to = base if source.kind == "translation" else None
+    """Load a source and return its record. Nothing is done if the very same one is there, unless `replace`.
+
+    Args:
+        db: The database.
+        source: What a loader has read.
+        name: The source's name in the database.
+        replace: Whether to turn a source of that name into this one, which also repairs it. Users' additions stay.
+        base: The wordnet that a translation attaches to.
+        discard_additions: Whether users' additions may be deleted with what the new version no longer has.
+
+    Raises:
+        KgembedError: If the name is taken, additions would be lost, or the server refuses the work.
+    """
+    layout = Layout(source)
+    description = _description(source, layout, base)
+    _check_limits([*layout.words.table["name"], *layout.owned["Entity"].table["name"]], description["relations"])
+    privileges.check_loading(db, [nodes.label for nodes in (layout.words, *layout.owned.values()) if nodes.ids])
     with db.writing():
         old = catalogue.sources(db).get(name)
-        if old and old["state"] == COMPLETE:
-            if (old["checksum"], old.get("base")) == (checksum, attached_to):
-                note(f"The source {name} is loaded already")
-                return old
-            if not replace:
-                raise KgembedError(f"the source {name} holds other data; pass --replace, or choose a --name")
+        is_same = old is not None and all(old.get(key) == description[key] for key in ("checksum", "base"))
+        if old and old["state"] == COMPLETE and not replace:
+            if not is_same:
+                raise KgembedError(
+                    f"the source {name} holds other data; pass {option('replace', True)}, "
+                    f"or choose another {option('name')}"
+                )
+            note(f"The source {name} is loaded already")
+            return old
         if not old and db.run("ingest/name_in_use", source=name)[0]["taken"]:
-            raise KgembedError(f"data that kgembed did not make has source = {name!r}; choose another --name")
-        if attached_to == name:
-            raise KgembedError(f"a .tab file adds words to the wordnet {name}; give it another --name")
-        base_synsets = _synsets_to_attach_to(db, base, source.lemmas["synset"]) if attached_to else {}
-        words.existing(db, vocabulary)
+            raise KgembedError(f"data that kgembed did not make has source = {name!r}; choose another {option('name')}")
+        if description["base"]:
+            _attach(db, layout.synsets, name, base)
+        known_words = words.existing(db, layout.vocabulary)
         if old:
-            _empty(db, old)
+            layout.words.ids = [known_words.get(word) for word in layout.vocabulary]
+            with progress(f"Comparing {name} with the file"):
+                _clear_the_way(db, old, layout, "loading", is_repair=is_same, discard_additions=discard_additions)
+            known_words = words.existing(db, layout.vocabulary)  # some may have gone with a model
 
-        tables = (source.synsets, source.lemmas, source.synset_links, source.lemma_links)
-        synsets, lemmas, *links = map(_size, (*tables, source.associations, source.triples))
-        catalogue.set_source(
-            db,
-            name,
-            state="loading",
-            kind=source.kind,
-            checksum=checksum,
-            version=source.version,
-            licence=source.licence,
-            base=attached_to,
-            langs=sorted({lang for _, lang in vocabulary}),
-            relations=relations,
-            words=len(vocabulary),
-            entities=len(entities),
-            synsets=synsets,
-            lemmas=lemmas,
-            edges=sum(links),
-        )
-        with progress(f"Loading {name}", synsets + lemmas + sum(links)) as advance:
-            word_nodes = words.ensure(db, vocabulary) if vocabulary else {}
-            if source.lemmas:
-                _write_wordnet(db, source, name, word_nodes, base_synsets, advance)
-            if source.associations:
-                ends = {end: _word_nodes(source.associations, end, word_nodes) for end in ("cue", "response")}
-                db.in_batches("ingest/associations", source.associations | ends, None, advance, source=name)
-            if source.triples:
-                nodes = db.in_batches("ingest/entities", {"name": entities}, source=name)["node"]
-                triples = _between(source.triples, dict(zip(entities, nodes, strict=True)))
-                db.in_batches("ingest/triples", triples, None, advance)
-                indexes.ensure_lookup(db, "Entity", "name")
+        catalogue.set_source(db, name, state="loading", ledger=ledger.save(db, layout.ledger_entries()), **description)
+        _load(db, layout, name, known_words)
         if old:
-            db.run("ingest/remove_unused_words")
+            _tidy(db)
         catalogue.set_source(db, name, state=COMPLETE)
         return catalogue.sources(db)[name]
 
 
+@collector_paused()
 def remove(db: Connection, name: str, *, discard_additions: bool = False) -> None:
+    """Take a source out of the database, with the models that have vectors on its nodes.
+
+    Raises:
+        KgembedError: If there is no such source, a translation is attached to it, or users' additions would be lost
+            and `discard_additions` is not set.
+    """
     with db.writing(), progress(f"Removing the source {name}"):
         known = catalogue.sources(db)
         if name not in known:
             raise KgembedError(f"there is no source {name!r} (loaded: {', '.join(known) or 'none'})")
-        _empty(db, known[name])
-        db.run("ingest/remove_unused_words")
-        db.run("ingest/forget_source", name=name)
+        nothing = Layout(Source(known[name]["kind"]))
+        _clear_the_way(db, known[name], nothing, "removing", is_repair=False, discard_additions=discard_additions)
+        catalogue.set_source(db, name, ledger=ledger.EMPTY)
+        _tidy(db)
+        db.write("ingest/forget_source", name=name)
 
 
-def _empty(db: Connection, source: Row) -> None:
-    name = source["name"]
-    if attached := [other["name"] for other in catalogue.sources(db).values() if other.get("base") == name]:
-        raise KgembedError(f"the words of {', '.join(attached)} hang on the synsets of {name}; remove them first")
-    for model in catalogue.models(db).values():
-        if model.get("host") == name:
-            note(f"The model {model['name']} has vectors on nodes of {name}, so only its saved file stays")
-            write_back.erase(db, model)
-    catalogue.set_source(db, name, state="removing")
-    inflected = db.run("ingest/words_with_forms")[0]
-    db.run("ingest/remove_associations", source=name)
-    for label in ("Lemma", "Synset", "Entity"):
-        db.run("ingest/remove_nodes", {"label": label}, source=name)
-    db.in_batches("ingest/forms", inflected)
+def _attach(db: Connection, synsets: Nodes, name: str, base: str) -> None:
+    if base == name:
+        raise KgembedError(f"a .tab file adds words to the wordnet {name}; give it another {option('name')}")
+    found = translations.base_synsets(db, base, synsets.table["id"])
+    synsets.ids = [node for node, _ in found]
+    synsets.table["id"] = [stored_id for _, stored_id in found]
 
 
-def _write_wordnet(
-    db: Connection,
-    source: Source,
-    name: str,
-    word_nodes: dict[words.Word, int],
-    synset_nodes: dict[str, int],
-    advance: Advance,
+def _clear_the_way(
+    db: Connection, old: Row, layout: Layout, state: str, *, is_repair: bool, discard_additions: bool
 ) -> None:
-    if source.synsets:
-        nodes = db.in_batches("ingest/synsets", source.synsets, None, advance, source=name)["node"]
-        synset_nodes = dict(zip(source.synsets["id"], nodes, strict=True))
-        db.in_batches("ingest/links", _between(source.synset_links, nodes), None, advance)
-    ends = {
-        "word": _word_nodes(source.lemmas, "word", word_nodes),
-        "synset": [synset_nodes[synset] for synset in source.lemmas["synset"]],
-    }
-    nodes = db.in_batches("ingest/lemmas", source.lemmas | ends, None, advance, source=name)["node"]
-    db.in_batches("ingest/links", _between(source.lemma_links, nodes), None, advance)
-    inflected = {word for word, forms in zip(ends["word"], source.lemmas["forms"], strict=True) if forms}
-    db.in_batches("ingest/forms", {"node": sorted(inflected)})
-    for property in ("name", "id"):
-        indexes.ensure_lookup(db, "Synset", property)
-
-
-def _synsets_to_attach_to(db: Connection, base: str, wanted: list[str]) -> dict[str, int]:
-    """The base wordnet's synset for each id of a `.tab` file, whose offsets are those of Princeton's 3.0."""
-    record = catalogue.complete_source(db, base)
-    advice = "load Princeton's WordNet 3.0 with `kgembed ingest wordnet` and name it in --attach-to"
-    if record["kind"] != "wordnet" or record["version"] not in ("3.0", ""):
-        raise KgembedError(f".tab files use WordNet 3.0's offsets, and {base} is not that wordnet; {advice}")
-    (found,) = db.run("ingest/synset_ids", source=base)
-    nodes = {id_.replace("-s", "-a"): node for id_, node in zip(found["id"], found["node"], strict=True)}
-    # Repackaged copies keep the version but shift offsets, some onto other synsets.
-    if len(nodes) > _PRINCETON_30_SYNSETS * 0.9 and checksum_of(sorted(nodes)) != _PRINCETON_30_IDS:
-        raise KgembedError(f"the offsets of {base} differ from those of Princeton's WordNet 3.0; {advice}")
-    if lost := [id_ for id_ in wanted if id_.replace("-s", "-a") not in nodes]:
+    """Leave only what the layout has too. Every refusal comes before the first change."""
+    name = old["name"]
+    attached = [other["name"] for other in catalogue.sources(db).values() if other.get("base") == name]
+    if attached and not is_repair:
+        raise KgembedError(f"the words of {', '.join(attached)} hang on the synsets of {name}; remove them first")
+    changes = Changes(db, old, layout, is_repair=is_repair)
+    hosted = [model for model in catalogue.models(db).values() if model.get("host") == name]
+    if is_repair and not any(nodes.missing() for nodes in layout.owned.values()):
+        hosted = []  # every node stays, with its vectors
+    vectors = {(node, model["name"]) for model in hosted for node in model_values.vector_nodes(db, model)}
+    losses = changes.losses(vectors)
+    if losses and not discard_additions:
+        more = f" and {len(losses) - 1:,} more" if len(losses) > 1 else ""
         raise KgembedError(
-            f"{len(lost):,} rows name synsets that {base} lacks, such as {lost[0]}; "
-            "the file is for another wordnet, or those rows need mending"
+            f"this would delete what you have added to {name}: {losses[0]}{more}; "
+            f"move or delete your additions, or pass {option('discard_additions', True)}"
         )
-    return {id_: nodes[id_.replace("-s", "-a")] for id_ in wanted}
+
+    for model in hosted:
+        note(f"The model {model['name']} has vectors on nodes of {name}, so only its saved file stays")
+        write_back.erase(db, model)
+    if changes.new_ledger is not None:
+        catalogue.set_source(db, name, ledger=ledger.save(db, changes.new_ledger))
+    catalogue.set_source(db, name, state=state)
+    changes.apply(db)
+
+
+def _tidy(db: Connection) -> None:
+    """Clear what was there only for an earlier version of a source."""
+    words.update_forms(db, db.in_parts("ingest/words_with_forms")["node"])
+    words.remove_unused(db)
+    ledger.remove_unused(db)
+
+
+def _load(db: Connection, layout: Layout, name: str, known_words: dict[words.Word, int]) -> None:
+    """Write the nodes and relationships that the database does not have yet, and index them."""
+    synsets, lemmas, entities = (layout.owned[label] for label in ("Synset", "Lemma", "Entity"))
+    counted_links = (*layout.associations, *layout.statements)
+    total = sum(len(nodes.missing()) for nodes in layout.owned.values())
+    total += sum(len(links.head) - len(links.present) for links in counted_links)
+    with progress(f"Loading {name}", total) as advance:
+        if layout.vocabulary:
+            layout.words.ids = [*words.ensure(db, layout.vocabulary, known_words)]
+        _write_nodes(db, "ingest/synsets", synsets, {}, name, advance)
+        _write_nodes(db, "ingest/entities", entities, {}, name, advance)
+        inflected = _write_lemmas(db, layout, name, advance) if lemmas.ids else []
+        for links in layout.links:
+            _write_links(db, links, name, advance)
+        words.update_forms(db, inflected)
+        for label, property in _LOOKUP_INDEXES:
+            if layout.owned[label].ids:
+                indexes.ensure_lookup(db, label, property)
+
+
+def _write_nodes(
+    db: Connection, query: str, nodes: Nodes, references: dict[str, list[object]], source: str, advance: Advance
+) -> None:
+    if rows := nodes.missing():
+        made = db.write_batches(query, take(nodes.table, rows) | references, None, advance, source=source)
+        for row, node in zip(rows, made["node"], strict=True):
+            nodes.ids[row] = node
+
+
+def _write_lemmas(db: Connection, layout: Layout, source: str, advance: Advance) -> list[int]:
+    """Write each new lemma along with its two relationships, and return the words that have irregular forms."""
+    lemmas, (from_word, to_synset) = layout.owned["Lemma"], layout.memberships
+    rows = lemmas.missing()
+    references = layout.words.references("word", [from_word.head[row] for row in rows])
+    references |= layout.synsets.references("synset", [to_synset.tail[row] for row in rows])
+    _write_nodes(db, "ingest/lemmas", lemmas, references, source, advance)
+    from_word.present.update(rows)
+    to_synset.present.update(rows)
+    inflected = [word for word, forms in zip(from_word.head, lemmas.table["forms"], strict=True) if forms]
+    return layout.words.references("word", inflected)["word"]
+
+
+def _write_links(db: Connection, links: Links, source: str, advance: Advance) -> None:
+    rows = [row for row in range(len(links.head)) if row not in links.present]
+    table = take(links.properties, rows)
+    if links.query != "ingest/associations":
+        table |= take({"relation": links.types}, rows)
+    names = {}
+    for end, nodes, node_rows in (("head", links.heads, links.head), ("tail", links.tails, links.tail)):
+        table |= nodes.references(end, [node_rows[row] for row in rows])
+        names |= {f"{end}_label": nodes.label, f"{end}_key": nodes.key}
+    db.write_batches(links.query, table, names, advance, source=source)
+
+
+def _description(source: Source, layout: Layout, base: str) -> Row:
+    return {
+        "kind": source.kind,
+        "checksum": source.checksum(),
+        "version": source.version,
+        "licence": source.licence,
+        "base": base if source.kind == "translation" else None,
+        "langs": sorted(set(layout.words.table["lang"])),
+        "relations": _relations(source),
+        "words": len(layout.vocabulary),
+        "entities": len(layout.owned["Entity"].ids),
+        "synsets": len(layout.owned["Synset"].ids),
+        "lemmas": len(layout.owned["Lemma"].ids),
+        "edges": sum(len(links.head) for links in (*layout.associations, *layout.statements)),
+    }
 
 
 def _relations(source: Source) -> list[str]:
@@ -166,17 +216,5 @@ def _check_limits(names: list[str], relations: list[str]) -> None:
             f"{len(relations):,} relation types is over the limit of {MAX_RELATION_TYPES:,}; "
             "is the second column the relation?"
         )
-    if long := next((name for name in names if len(name.encode()) > MAX_NAME_BYTES), None):
+    if long := next((name for name in (*names, *relations) if len(name.encode()) > MAX_NAME_BYTES), None):
         raise KgembedError(f"the name {long[:30]!r}... is over the limit of {MAX_NAME_BYTES:,} bytes")
-
-
-def _size(table: Columns) -> int:
-    return len(next(iter(table.values()), ()))
-
-
-def _word_nodes(table: Columns, column: str, nodes: dict[words.Word, int]) -> list[int]:
-    return [nodes[word] for word in zip(table[column], table["lang"], strict=True)]
-
-
-def _between(links: Columns, nodes: Mapping[Any, int] | Sequence[int]) -> Columns:
-    return links | {end: [nodes[key] for key in links[end]] for end in ("head", "tail") if links}

@@ -1,6 +1,6 @@
 """The `:Word` nodes, which sources and models share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from kgembed.db import indexes
 from kgembed.db.connection import Connection
@@ -11,8 +11,14 @@ Word = tuple[str, str]  # name and language
 
 
 def existing(db: Connection, words: Sequence[Word]) -> dict[Word, int]:
-    """The nodes of those words that are there already. A user's own `:Word` node is never taken over."""
-    (found,) = db.run("ingest/existing_words", langs=sorted({lang for _, lang in words}))
+    """Return the node of each word of these words' languages that the database has.
+
+    Raises:
+        KgembedError: If one of the words has a node of the user's own, which is never taken over.
+    """
+    if not words:
+        return {}
+    found = db.in_parts("ingest/existing_words", langs=sorted({lang for _, lang in words}))
     keys = list(zip(found["name"], found["lang"], strict=True))
     foreign = {key for key, ours in zip(keys, found["ours"], strict=True) if not ours}
     if clash := next((word for word in words if word in foreign), None):
@@ -23,14 +29,25 @@ def existing(db: Connection, words: Sequence[Word]) -> dict[Word, int]:
     return dict(zip(keys, found["node"], strict=True))
 
 
-def ensure(db: Connection, words: Sequence[Word]) -> dict[Word, int]:
-    """The node of each word, made if need be. The writers' lock keeps words unique."""
-    nodes = existing(db, words)
+def ensure(db: Connection, words: Sequence[Word], known: Mapping[Word, int]) -> list[int]:
+    """Return the node of each word, having made those that are not `known`. The write lock keeps words unique."""
+    nodes = dict(known)
     if missing := [word for word in words if word not in nodes]:
         names, langs = zip(*missing, strict=True)
-        nodes.update(zip(missing, db.in_batches("ingest/words", {"name": names, "lang": langs})["node"], strict=True))
+        made = db.write_batches("ingest/words", {"name": names, "lang": langs})["node"]
+        nodes.update(zip(missing, made, strict=True))
     indexes.ensure_lookup(db, "Word", "name")
-    return nodes
+    return [nodes[word] for word in words]
+
+
+def update_forms(db: Connection, nodes: Iterable[int]) -> None:
+    """Set `forms` anew from the lemmas, on these words."""
+    db.write_batches("ingest/forms", {"node": sorted(set(nodes))})
+
+
+def remove_unused(db: Connection) -> None:
+    """Delete the words on which no source, no model and no user has anything."""
+    db.write_batches("ingest/remove_unused_words", db.in_parts("ingest/unused_words"))
 
 
 def resolve(

@@ -1,224 +1,234 @@
 """Putting a model into the database, and taking it out again.
 
-A model's record says `writing` or `removing` until the work is done, and old vectors are all gone before the
-first new one is written. So an interrupted write never mixes two models, and can be taken up where it stopped.
+A model's record says `writing` or `removing` until the work is done, and old vectors are all gone before the first
+new one is written. So an interrupted write never mixes two models, and is finished by writing again.
 """
 
-import hashlib
 import json
-from collections import Counter
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
-from kgembed.db import catalogue, indexes, words
+from kgembed.db import catalogue, indexes, ledger, model_values, privileges, words
+from kgembed.db.batches import in_slices
 from kgembed.db.catalogue import COMPLETE
-from kgembed.db.connection import Connection, Row, parallel_map
-from kgembed.errors import KgembedError
+from kgembed.db.connection import Connection, Row
+from kgembed.db.model_targets import Target, index_name, locate, model_targets, targets
+from kgembed.db.model_values import stamp
+from kgembed.errors import KgembedError, option
 from kgembed.support.progress import progress
-from kgembed.support.provenance import Selection, SourceRecord, check_name
+from kgembed.support.provenance import check_name
 from kgembed.text.words import split_key
 
 if TYPE_CHECKING:
     from kgembed.model import Model, NeighbourLists
     from kgembed.vectors import Vectors
 
+__all__ = ["Target", "check_free", "check_model_name", "check_writable", "erase", "locate", "targets", "write"]
+
 MAX_DIMENSION = 4096  # of Neo4j's vector index
 _VALUES_PER_BATCH = 1_500_000
 _OUR_PROPERTIES = "count definition examples forms id ili key lang name number pos source"
 
-
-@dataclass(frozen=True)
-class Target:
-    """The nodes that take one kind of vector: those with this label, told apart by this property."""
-
-    label: str
-    key: str = "name"
-    source: str | None = None
-
-
-def targets(kind: str, sources: tuple[SourceRecord, ...], selection: Selection) -> dict[str, Target]:
-    """Where the vectors of each node kind go, for a graph or model of words or of entities."""
-    if selection.label and selection.key:
-        return {kind: Target(selection.label, selection.key)}
-    names = {source.kind: source.name for source in sources}
-    if kind == "word":
-        synsets = {"synset": Target("Synset", source=names["wordnet"])} if "wordnet" in names else {}
-        return {"word": Target("Word"), **synsets}
-    if "triples" not in names:
-        raise KgembedError("these nodes are not a loaded source's; pass --label and --key, or --no-write")
-    return {"entity": Target("Entity", source=names["triples"])}
-
-
-def index_name(model: str, kind: str) -> str:
-    return f"{model}_synset" if kind == "synset" else model
+# The columns `node` and `key`, with a row for each row of a model's vectors.
+References = dict[str, list[Any]]
 
 
 def check_model_name(name: str) -> None:
+    """Raise `KgembedError` unless the name is fit to be a property and an index beside kgembed's own."""
     check_name("model", name)
     if name.lower() in _OUR_PROPERTIES.split() or name.startswith("kgembed") or name.endswith(("_synset", "_uses")):
-        raise KgembedError(f"kgembed uses {name!r} for other data; choose another --name")
+        raise KgembedError(f"kgembed uses {name!r} for other data; {_another_name()}")
 
 
 def check_free(db: Connection, name: str, wanted: dict[str, Target]) -> None:
-    """Refuse a name whose property or index belongs to anything but the model of that name."""
+    """Check, before any training, that a model of this name could be written to these targets.
+
+    Raises:
+        KgembedError: If a privilege is missing, or the property or index belongs to anything but that model.
+    """
     check_model_name(name)
+    privileges.check_vectors(db, [target.label for target in wanted.values()], name)
     old = catalogue.models(db).get(name, {})
-    existing = [index for index in db.run("schema/indexes") if index["name"] not in old.get("indexes", ())]
-    for kind, target in wanted.items():
-        for index in existing:
-            on_property = target.label in (index["labelsOrTypes"] or ()) and name in index["properties"]
-            if on_property or index["name"] == index_name(name, kind):
-                raise KgembedError(f"the index {index['name']} is not this model's; choose another --name")
-        ours = target.label in old.get("labels", ())
-        for property in () if ours else _properties(name, target.label):
+    other_indexes = [index for index in db.run("schema/indexes") if index["name"] not in old.get("indexes", ())]
+    for target in wanted.values():
+        for index in other_indexes:
+            is_on_property = target.label in (index["labelsOrTypes"] or ()) and name in index["properties"]
+            if is_on_property or index["name"] == index_name(name, target):
+                raise KgembedError(f"the index {index['name']} is not this model's; {_another_name()}")
+        if target.label in old.get("labels", ()):
+            continue
+        for property in model_values.properties(name, target, has_uses=True):
             if db.run("write_back/property_in_use", {"label": target.label}, model=property)[0]["taken"]:
-                raise KgembedError(f":{target.label} nodes have a property {property!r} already; choose another --name")
+                raise KgembedError(f":{target.label} nodes have a property {property!r} already; {_another_name()}")
 
 
-def _properties(model: str, label: str) -> list[str]:
-    return [model, f"{model}_uses"] if label == "Word" else [model]
-
-
-def locate(db: Connection, target: Target, keys: list[str]) -> list[int]:
-    """The one node of each key."""
-    (found,) = db.run("write_back/targets", {"label": target.label}, key=target.key, source=target.source)
-    counts: Counter[str] = Counter(found["key"])
-    nodes = dict(zip(found["key"], found["node"], strict=True))
-    for key in keys:
-        if counts[key] != 1:
-            raise KgembedError(
-                f"{counts[key]} :{target.label} nodes have {target.key} = {key!r}, and a vector needs exactly one; "
-                "check --label and --key"
-            )
-    return [nodes[key] for key in keys]
-
-
-def stamp(model: Model) -> str:
-    """Tells whether the database holds these very numbers."""
-    digest = hashlib.sha256(model.fingerprint.encode())
-    for vectors in model.spaces.values():
-        digest.update(vectors.matrix.data)
-    if lists := model.neighbour_lists:
-        digest.update(lists.rows.tobytes() + lists.scores.tobytes())
-    return digest.hexdigest()
-
-
-def check_writable(db: Connection, model: Model) -> dict[str, Target]:
-    """The model's targets, once nothing stands in the way of writing it."""
-    wanted = targets(model.kind, model.sources, model.selection)
-    wanted = {kind: target for kind, target in wanted.items() if kind in model.spaces}
+def check_writable(db: Connection, model: Model) -> None:
+    """Raise `KgembedError` if the model's name, its vectors or a change in its source keep it from being written."""
+    wanted = model_targets(model)
     check_free(db, model.name, wanted)
-    for kind, target in wanted.items():
-        matrix = model.spaces[kind].matrix
+    for space, target in wanted.items():
+        matrix = model.spaces[space].matrix
         if matrix.shape[1] > MAX_DIMENSION:
-            raise KgembedError(f"Neo4j indexes at most {MAX_DIMENSION} dimensions; pass --no-write")
+            raise KgembedError(f"Neo4j indexes at most {MAX_DIMENSION} dimensions; pass {option('write', False)}")
         if not (matrix.any(axis=1).all() and abs(matrix).max(initial=0) < float("inf")):
             raise KgembedError(f"{model.name} has a zero or non-finite vector, which has no cosine")
         if target.source and catalogue.provenance(catalogue.complete_source(db, target.source)) not in model.sources:
-            raise KgembedError(f"the source {target.source} has changed since {model.name} was trained on it")
-    return wanted
+            raise KgembedError(f"the source {target.source} has changed since {model.name} was trained; train it again")
+    old = catalogue.models(db).get(model.name)
+    if old:
+        _check_nothing_is_overwritten(db, model, old)
+    had_lists = old is not None and not old["labels"]
+    if model.neighbour_lists and not had_lists and db.in_parts("write_back/near_links", model=model.name)["link"]:
+        raise KgembedError(f":NEAR relationships have model = {model.name!r} already; {_another_name()}")
 
 
-def write(db: Connection, model: Model) -> None:
+def write(db: Connection, model: Model, *, repair: bool = False) -> None:
+    """Write a model in place of any that has its name, and make it the last one written.
+
+    Args:
+        db: The database.
+        model: The model.
+        repair: Whether to write it anew even if the database's record says that it holds these very vectors.
+
+    Raises:
+        KgembedError: If `check_writable` does, or a vector has no node to go to.
+    """
     with db.writing():
-        wanted = check_writable(db, model)
-        old, new_stamp = catalogue.models(db).get(model.name), stamp(model)
-        same = old is not None and old["stamp"] == new_stamp
-        if old and same and old["state"] == COMPLETE:
-            catalogue.set_model(db, model.name)  # it is the last one written once more
+        check_writable(db, model)
+        old, wanted = catalogue.models(db).get(model.name), model_targets(model)
+        description = _description(model, list(wanted.values()))
+        if old and old["state"] == COMPLETE and old["stamp"] == description["stamp"] and not repair:
+            catalogue.set_model(db, model.name, **description)
             return
-        on_words = model.kind == "word" and not model.selection.label
+        on_words = not wanted or any(target.is_words for target in wanted.values())
         vocabulary = [split_key(key, model.langs) for key in model.keys] if on_words else []
-        words.existing(db, vocabulary)
-        nodes = {
-            kind: locate(db, target, model.spaces[kind].keys)
-            for kind, target in wanted.items()
-            if kind != "word" or not on_words
+        known_words = words.existing(db, vocabulary)
+        located = {
+            target: {"node": locate(db, target, model.spaces[space].keys), "key": model.spaces[space].keys}
+            for space, target in wanted.items()
+            if not target.is_words
         }
-        if old and not (same and old["state"] == "writing" and model.spaces):
-            erase(db, old)
-        catalogue.set_model(db, model.name, state="writing", stamp=new_stamp, **_description(model, wanted))
+        # Questions that name no model wait for one that is being replaced, but pass over a new one.
+        replacing = old is not None and old.get("replacing", True)
+        if old:
+            _empty(db, old, state="writing", replacing=replacing)
+        its_ledger = ledger.save(db, model_values.entries(model))
+        catalogue.set_model(db, model.name, state="writing", replacing=replacing, ledger=its_ledger, **description)
+
+        word_nodes: References = {}
         if on_words:
-            word_nodes = words.ensure(db, vocabulary)
-            nodes["word"] = [word_nodes[word] for word in vocabulary]
+            word_nodes = {"node": words.ensure(db, vocabulary, known_words), "key": [name for name, _ in vocabulary]}
         if model.neighbour_lists:
-            _write_near(db, model.name, model.neighbour_lists, nodes["word"])
-        for kind, target in wanted.items():
-            _write_vectors(db, model.name, model.spaces[kind], target.label, nodes[kind])
+            _write_near(db, model.name, model.neighbour_lists, word_nodes)
+        for space, target in wanted.items():
+            _write_vectors(db, model.name, model.spaces[space], target, located.get(target, word_nodes))
         if model.uses is not None and on_words:
-            table = {"node": nodes["word"], "uses": model.uses.tolist()}
-            db.in_batches("write_back/write_uses", table, {"property": f"{model.name}_uses"})
+            table = word_nodes | {"uses": model.uses.tolist()}
+            db.write_batches("write_back/write_uses", table, {"property": f"{model.name}_uses"})
         _build_indexes(db, model, wanted)
         if old:
-            db.run("ingest/remove_unused_words")
-        catalogue.set_model(db, model.name, state=COMPLETE)
+            words.remove_unused(db)
+            ledger.remove_unused(db)
+        catalogue.set_model(db, model.name, state=COMPLETE, replacing=None)
 
 
-def erase(db: Connection, model: Row) -> None:
-    """Take a model's indexes, vectors and record out of the database."""
-    name = model["name"]
-    with progress(f"Removing the model {name} from the database"):
-        catalogue.set_model(db, name, state="removing")
-        for index in model["indexes"]:
+def erase(db: Connection, record: Row) -> None:
+    """Take a model's indexes, values and record out of the database, with the words that only it used."""
+    with db.writing():
+        _empty(db, record, state="removing", replacing=False)
+        words.remove_unused(db)
+        catalogue.set_model(db, record["name"], ledger=ledger.EMPTY)
+        ledger.remove_unused(db)
+        db.write("write_back/forget_model", name=record["name"])
+
+
+def _another_name() -> str:
+    return f"choose another {option('name')}"
+
+
+def _check_nothing_is_overwritten(db: Connection, model: Model, old: Row) -> None:
+    """A model may reach more nodes than the one that it replaces, and users may have values on those."""
+    old_values = model_values.written(db, old)
+    reached = set(model_values.entries(model))
+    for target in model_targets(model).values():
+        for property in model_values.properties(model.name, target, has_uses=model.uses is not None):
+            ours = {holder.node for (_, name), found in old_values.items() if name == property for holder in found}
+            for holder in model_values.holders(db, target, property):
+                if holder.node not in ours and holder.entry in reached:
+                    raise KgembedError(
+                        f"the :{target.label} {holder.key!r} has a value of your own in {property!r}, which the model "
+                        f"would overwrite; move that value, or {_another_name()}"
+                    )
+
+
+def _empty(db: Connection, record: Row, *, state: str, replacing: bool) -> None:
+    """Remove all of a model but its record, which keeps questions from going to another model meanwhile."""
+    with progress(f"Removing the model {record['name']} from the database"):
+        values = model_values.written(db, record)
+        catalogue.set_model(db, record["name"], state=state, replacing=replacing)
+        for index in record["indexes"]:
             db.run("write_back/drop_index", {"index": index})
-        for label in model["labels"]:
-            for property in _properties(name, label):
-                db.run("write_back/remove_vectors", {"label": label, "model": property})
-        if not model["labels"]:
-            db.run("write_back/remove_near", model=name)
-        db.run("write_back/forget_model", name=name)
+        model_values.remove(db, record, values)
 
 
-def _description(model: Model, wanted: dict[str, Target]) -> Row:
+def _description(model: Model, wanted: list[Target]) -> Row:
+    origin = {
+        "sources": [asdict(source) for source in model.sources],
+        "selection": asdict(model.selection),
+        "graph_checksum": model.graph_checksum,
+    }
     return {
         "method": model.method,
         "settings": json.dumps(model.settings, sort_keys=True),
         "sources": [source.name for source in model.sources],
+        "origin": json.dumps(origin),
+        "query": model.selection.query,
         "licence": model.licence,
         "fingerprint": model.fingerprint,
+        "text_checksum": model.text_checksum,
+        "stamp": stamp(model),
         "dimension": model.vectors.vector_size if model.spaces else None,
         "size": len(model.keys),
+        "unplaced": list(model.unplaced),
         "langs": list(model.langs),
         "lexical": model.uses is not None,
-        "labels": [target.label for target in wanted.values()],
-        "indexes": [index_name(model.name, kind) for kind in wanted],
+        "labels": [target.label for target in wanted],
+        "indexes": [index_name(model.name, target) for target in wanted],
         "key": model.selection.key,
-        "host": next((target.source for target in wanted.values() if target.source), None),
+        "host": next((target.source for target in wanted if target.source), None),
     }
 
 
-def _write_vectors(db: Connection, name: str, vectors: Vectors, label: str, nodes: list[int]) -> None:
-    written = set(db.run("write_back/written", {"label": label}, model=name)[0]["node"])
-    rows = sorted((row for row, node in enumerate(nodes) if node not in written), key=nodes.__getitem__)
-    step = _VALUES_PER_BATCH // vectors.vector_size
+def _write_vectors(db: Connection, name: str, vectors: Vectors, target: Target, references: References) -> None:
+    nodes, keys = references["node"], references["key"]
+    rows = sorted(range(len(nodes)), key=nodes.__getitem__)
 
-    def write_batch(start: int) -> int:
-        batch = rows[start : start + step]
-        values = {"node": [nodes[row] for row in batch], "vectors": vectors.matrix[batch].tolist()}
-        db.run("write_back/write_vectors", {"label": label}, model=name, **values)
-        return len(batch)
+    with progress(f"Writing {len(rows):,} vectors to :{target.label} nodes", len(rows)) as advance:
 
-    with progress(f"Writing {len(rows):,} vectors to :{label} nodes", len(rows)) as advance:
-        for count in parallel_map(write_batch, range(0, len(rows), step)):
-            advance(count)
+        def write_batch(part: slice) -> None:
+            batch = rows[part]
+            found = {"node": [nodes[row] for row in batch], "key": [keys[row] for row in batch]}
+            values = vectors.matrix[batch].tolist()
+            db.write("write_back/write_vectors", target.identifiers, model=name, vectors=values, **found)
+            advance(len(batch))
+
+        in_slices(write_batch, len(rows), _VALUES_PER_BATCH // vectors.vector_size, parallel=True)
 
 
-def _write_near(db: Connection, name: str, lists: NeighbourLists, nodes: list[int]) -> None:
+def _write_near(db: Connection, name: str, lists: NeighbourLists, references: References) -> None:
     heads, ranks = (lists.rows >= 0).nonzero()
-    table = {
-        "head": [nodes[row] for row in heads.tolist()],
-        "tail": [nodes[row] for row in lists.rows[heads, ranks].tolist()],
-        "score": lists.scores[heads, ranks].tolist(),
-        "rank": (ranks + 1).tolist(),
-    }
+    table = {"score": lists.scores[heads, ranks].tolist(), "rank": (ranks + 1).tolist()}
+    for end, rows in (("head", heads.tolist()), ("tail", lists.rows[heads, ranks].tolist())):
+        table[end] = [references["node"][row] for row in rows]
+        table[f"{end}_key"] = [references["key"][row] for row in rows]
     with progress(f"Writing {len(heads):,} :NEAR relationships", len(heads)) as advance:
-        db.in_batches("write_back/write_near", table, None, advance, model=name)
+        db.write_batches("write_back/write_near", table, None, advance, model=name)
 
 
 def _build_indexes(db: Connection, model: Model, wanted: dict[str, Target]) -> None:
-    for kind, target in wanted.items():
-        names = {"index": index_name(model.name, kind), "label": target.label, "model": model.name}
-        db.run("models/create_index", names, dimension=model.spaces[kind].vector_size)
-    for kind in wanted:  # the server builds them side by side
-        with progress(f"Building the vector index {index_name(model.name, kind)}", 100) as advance:
-            indexes.wait_for(db, index_name(model.name, kind), advance)
+    for space, target in wanted.items():
+        names = {"index": index_name(model.name, target), "label": target.label, "model": model.name}
+        db.run("models/create_index", names, dimension=model.spaces[space].vector_size)
+    for target in wanted.values():  # the server builds them side by side
+        with progress(f"Building the vector index {index_name(model.name, target)}", 100) as advance:
+            indexes.wait_for(db, index_name(model.name, target), advance)

@@ -220,7 +220,9 @@ class Database:
             write_back.check_free(db, job.name, targets)
             if graph.selection.label:
                 write_back.locate(db, targets[graph.kind], graph.keys)
-        return training.produce(db, job.name, job.fingerprint, job.run, replace=replace, write=write)
+        return training.produce(
+            db, job.name, job.fingerprint, job.run, replace=replace, write=write, text_checksum=job.text_checksum
+        )
 
     def write(self, model: Model | str, *, name: str | None = None, replace: bool = False) -> None:
         """Save a model and write it to the database. A string names a saved model."""

@@ -37,5 +37,7 @@ if point == "training":
 elif point == "saving":
     os.fsync = kill_after(os.fsync)
 else:
-    connection.Connection.run = kill_after(connection.Connection.run, lambda _, name, *__: name == point)
+    for method in ("run", "write"):
+        sabotaged = kill_after(getattr(connection.Connection, method), lambda _, name, *__: name == point)
+        setattr(connection.Connection, method, sabotaged)
 main()

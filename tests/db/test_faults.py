@@ -30,7 +30,7 @@ WORK = {
     ),
     "remove source": (
         ("sources", "remove", "new"),
-        ("ingest/record_source", "ingest/remove_nodes", "ingest/remove_unused_words"),
+        ("ingest/record_source", "ingest/remove_links", "ingest/remove_nodes"),
         ("ingest/remove_nodes",),
     ),
 }
@@ -44,8 +44,9 @@ KILLS = [
 
 def contents(db):
     """All that the database holds, whatever its nodes' ids, and the saved models."""
+    nodes_query = "MATCH (n:!KgembedLane) RETURN n"  # a killed writer's lanes stay until the next one comes
     with db.connection.session(write=False) as session:
-        nodes = [dict(row["n"]) | {"written": None} for row in session.run("MATCH (n) RETURN n")]
+        nodes = [dict(row["n"]) | {"written": None} for row in session.run(nodes_query)]
         links = session.run("MATCH (a)-[r]->(b) RETURN a.name, a.source, type(r), b.name, b.source").values()
         indexes = session.run("SHOW VECTOR INDEXES YIELD name, state").values()
     files = [file.name for file in store.model_path("any").parent.iterdir() if file.suffix != ".lock"]

@@ -79,9 +79,9 @@ def test_no_password_reaches_a_model_a_report_or_a_log(mini, own, password, cli,
         ("MATCH (a)-->(b) RETURN a.id, b.id", {}, "head, relation and tail"),
         ("MATCH (a)-->(b) RETURN a.id AS head, b.missing AS tail", {}, "nulls"),
         ("MATCH (a)-->(b) RETURN a.id AS head, b.id AS tail, -1 AS weight", {}, "weight"),
-        (EDGES, {"label": None, "key": None}, "--label"),
+        (EDGES, {"label": None, "key": None}, "label"),
         (EDGES, {"key": "name"}, "exactly one"),
-        (EDGES, {"name": "id"}, "--name"),
+        (EDGES, {"name": "id"}, "`name`"),
     ],
 )
 def test_mistakes_are_refused_before_anything_changes(db, own, query, options, message):

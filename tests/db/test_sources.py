@@ -49,7 +49,7 @@ def test_loading_again_changes_nothing_and_other_data_needs_replace(mini, mini_f
     mini.ingest("wordnet", mini_folder)
     assert snapshot(mini) == before
     other = written(tmp_path / "t.tsv", "a\tr\tb\n")
-    with pytest.raises(KgembedError, match="--replace"):
+    with pytest.raises(KgembedError, match="replace=True"):
         mini.ingest("triples", other, name="wordnet")
     with pytest.raises(KgembedError, match="line 2"):
         mini.ingest("triples", written(tmp_path / "bad.tsv", "a\tr\tb\nc\tr\n"), name="wordnet", replace=True)
@@ -150,7 +150,7 @@ def test_responses_become_relations(mini, tmp_path):
         mini.export("swow", responses="r123")
 
 
-def test_sources_live_parallel_map_and_take_only_their_own_away(mini, tmp_path):
+def test_sources_live_side_by_side_and_take_only_their_own_away(mini, tmp_path):
     before, checksum = snapshot(mini), mini.export().checksum
     newer = mini_wordnet.write(tmp_path / "wn31", version="3.1")
     (newer / "noun.exc").write_text("doggies dog\n")

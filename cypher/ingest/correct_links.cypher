@@ -1,0 +1,4 @@
+UNWIND range(0, size($link) - 1) AS i
+MATCH ()-[r]->() WHERE id(r) = $link[i] AND [id(startNode(r)), type(r), id(endNode(r))] = $ends[i]
+SET r += $properties[i]
+RETURN size($link) - count(*) AS missed

@@ -1,2 +1,0 @@
-MATCH (:Word)-[r:ASSOCIATES {source: $source}]->(:Word)
-CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS

@@ -1,0 +1,1 @@
+MATCH (lane:KgembedLane {turn: $turn}) DELETE lane

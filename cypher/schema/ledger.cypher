@@ -1,0 +1,1 @@
+MATCH (page:KgembedLedger {name: $ledger}) WHERE page.page IN $pages RETURN page.digests AS digests

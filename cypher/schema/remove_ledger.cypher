@@ -1,0 +1,3 @@
+UNWIND $node AS node
+MATCH (page:KgembedLedger) WHERE id(page) = node
+DELETE page

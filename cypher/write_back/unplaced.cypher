@@ -1,0 +1,1 @@
+MATCH (model:KgembedModel {name: $name}) RETURN coalesce(model.unplaced, []) AS keys

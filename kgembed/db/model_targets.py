@@ -1,0 +1,114 @@
+"""Where a model's vectors go: which nodes, which properties and which indexes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kgembed.db.connection import Connection, Row
+from kgembed.errors import KgembedError, option
+from kgembed.labels import SYNSET, WORD, main_labels
+from kgembed.support.provenance import Selection, SourceRecord
+
+if TYPE_CHECKING:
+    from kgembed.model import Model
+
+
+@dataclass(frozen=True)
+class Target:
+    """The nodes that take one table of a model's vectors.
+
+    Attributes:
+        label: Their label.
+        own_key: The property that tells them apart, if the user chose one. Otherwise their name does.
+        source: The source that they belong to, if they belong to one.
+    """
+
+    label: str
+    own_key: str | None = None
+    source: str | None = None
+
+    @property
+    def key(self) -> str:
+        """The property that tells the nodes apart."""
+        return self.own_key or "name"
+
+    @property
+    def is_words(self) -> bool:
+        """Whether these are kgembed's words, which are told apart by language too, and made where missing."""
+        return self.label == "Word" and not self.own_key
+
+    @property
+    def identifiers(self) -> dict[str, str]:
+        """What fills a query's `{{label}}` and `{{key}}`."""
+        return {"label": self.label, "key": self.key}
+
+
+WORDS = Target("Word")
+
+
+def targets(kind: str, sources: tuple[SourceRecord, ...], selection: Selection) -> dict[str, Target]:
+    """Return where the vectors of each kind of node go, for a graph or model of words or of entities.
+
+    Raises:
+        KgembedError: If nothing says which nodes of the database the entities stand for.
+    """
+    if selection.label and selection.key:
+        return {kind: Target(selection.label, selection.key)}
+    names = {source.kind: source.name for source in sources}
+    if kind == WORD:
+        synsets = {SYNSET: Target("Synset", source=names["wordnet"])} if "wordnet" in names else {}
+        return {WORD: WORDS, **synsets}
+    if "triples" not in names:
+        raise KgembedError(
+            f"these nodes are not a loaded source's; pass {option('label')} and {option('key')}, "
+            f"or {option('write', False)}"
+        )
+    return {kind: Target("Entity", source=names["triples"])}
+
+
+def model_targets(model: Model) -> dict[str, Target]:
+    """Return the target of each of a model's `spaces`. A model of neighbour lists has none.
+
+    Raises:
+        KgembedError: If nothing says which nodes of the database its keys stand for.
+    """
+    if len(labels := main_labels(model.spaces)) > 1:
+        raise KgembedError(
+            f"{model.name} has nodes of several labels ({', '.join(labels)}), and nothing says which property holds "
+            f"the keys of each; train it with {option('write', False)}"
+        )
+    possible = targets(model.kind, model.sources, model.selection)
+    return {space: target for space, target in possible.items() if space in model.spaces}
+
+
+def recorded_targets(record: Row) -> list[Target]:
+    """Return the targets of a written model, from its record."""
+    return [
+        Target(label, record.get("key"), None if label == "Word" else record.get("host")) for label in record["labels"]
+    ]
+
+
+def index_name(model: str, target: Target) -> str:
+    """Return the name of a model's vector index on a target."""
+    return f"{model}_synset" if target.label == "Synset" and target.source else model
+
+
+def locate(db: Connection, target: Target, keys: list[str]) -> list[int]:
+    """Return the node of each key.
+
+    Raises:
+        KgembedError: If a key has no node, or several.
+    """
+    found = db.in_parts("write_back/targets", target.identifiers, source=target.source)
+    counts: Counter[str] = Counter(found["key"])
+    nodes = dict(zip(found["key"], found["node"], strict=True))
+    for key in keys:
+        if counts[key] != 1:
+            advice = f"check {option('label')} and {option('key')}"
+            if target.source:
+                advice = f"repair {target.source} by loading it again with {option('replace', True)}"
+            raise KgembedError(
+                f"{counts[key]} :{target.label} nodes have {target.key} = {key!r}, and a vector needs exactly one; "
+                + advice
+            )
+    return [nodes[key] for key in keys]
