@@ -10,7 +10,19 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import Bench
 from kgembed.db.server import Server
 
-SUITES = ("database", "features", "wordnet", "fuse", "ablations", "swow", "neural", "evaluations", "size")
+SUITES = (
+    "release",
+    "kernels",
+    "database",
+    "features",
+    "wordnet",
+    "fuse",
+    "ablations",
+    "swow",
+    "neural",
+    "evaluations",
+    "size",
+)
 
 
 def main() -> None:

@@ -4,10 +4,10 @@ import neo4j
 import numpy as np
 
 from kgembed.db.connection import Bulk
-from kgembed.db.server import VERSION
+
 from tools.maven import throw_away_server
 
-GDS_VERSION = "2.13.9"
+GDS_VERSION, NEO4J_VERSION = "2.13.9", "5.26.30"  # set JAVA_HOME to a Java 17 or 21 for them
 ARTIFACTS = ("proc", "proc-sysinfo", "opengds-extension", "open-model-catalog", "open-write-services")
 PROJECT = """
 UNWIND range(0, size($head) - 1) AS i
@@ -27,7 +27,10 @@ def trained(bench):
     """Each run's name, its vector file, and the seconds that GDS says it computed for."""
     graph, out = np.load(bench.word_graph_file), bench.scratch / "gds.npz"
     with (
-        throw_away_server(VERSION, {f"org.neo4j.gds:{name}": GDS_VERSION for name in ARTIFACTS}) as (port, password),
+        throw_away_server(NEO4J_VERSION, {f"org.neo4j.gds:{name}": GDS_VERSION for name in ARTIFACTS}) as (
+            port,
+            password,
+        ),
         neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{port}", auth=("neo4j", password)) as driver,
     ):
         ask = driver.execute_query

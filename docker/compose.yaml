@@ -2,13 +2,16 @@
 name: kgembed
 services:
   neo4j:
-    image: neo4j:5.26-community
+    image: neo4j:2026.10-community
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters}
       NEO4J_server_memory_heap_max__size: 3g
       NEO4J_server_memory_pagecache_size: 2g
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_server_bolt_telemetry_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687

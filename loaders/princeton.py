@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate, batched, pairwise
 
 from kgembed.errors import KgembedError
-from kgembed.source import Source, columns
+from kgembed.source import Columns, Source, columns
 from kgembed.text.words import normalise
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
@@ -42,25 +42,37 @@ POINTERS = {
 _KEY_DIGITS = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 _EXAMPLE = re.compile(r'"([^"]*)"')
 _MARKER = re.compile(r"\((a|p|ip)\)$")
+_MALFORMED = (ValueError, LookupError, StopIteration)
 
-Address = tuple[str, str]  # the data file's letter, and the offset in it
+type Address = tuple[str, str]  # the data file's letter, and the offset in it
+type SenseOrder = dict[str, list[str]]  # from a word to the offsets of its synsets, the most used first
 
 
 @dataclass(slots=True)
 class _Entry:
-    """One line of a data file."""
+    """One line of a data file. Each pointer takes four of `pointer_fields`: symbol, offset, letter and word numbers."""
 
     address: Address
     line: int
     lex_file: int
     pos: str
     words: list[tuple[str, int]]
-    pointers: list[tuple[str, Address, int, int]]
+    pointer_fields: list[str]
     gloss: str
+
+    def error(self, problem: str) -> KgembedError:
+        return _error(f"data.{FILES[self.address[0]]}", self.line, problem)
 
 
 def read(text_of: Callable[[str], str]) -> Source:
-    """`text_of` gives a file's text by its name, and nothing for a file that is missing."""
+    """Return the wordnet in a set of Princeton's files.
+
+    Args:
+        text_of: Gives a file's text by its name, and "" for a file that is missing.
+
+    Raises:
+        KgembedError: A file is malformed, or the files disagree. The message names the line.
+    """
     data = {letter: text_of(f"data.{part}") for letter, part in FILES.items()}
     entries = [entry for letter, text in data.items() for entry in _entries(letter, text)]
     if not entries:
@@ -68,65 +80,84 @@ def read(text_of: Callable[[str], str]) -> Source:
     row_of = {entry.address: row for row, entry in enumerate(entries)}
     senses = {letter: _sense_order(f"index.{part}", text_of) for letter, part in FILES.items()}
     for letter, order in senses.items():
-        if lost := next((o for offsets in order.values() for o in offsets if (letter, o) not in row_of), None):
+        indexed = (offset for offsets in order.values() for offset in offsets)
+        if lost := next((offset for offset in indexed if (letter, offset) not in row_of), None):
             raise KgembedError(f"data.{FILES[letter]} lacks the synset {lost} of its index; is it cut short?")
-    counts = _tag_counts(text_of)
-    forms = _irregular_forms(text_of)
-    satellites = {entry.address[1] for entry in entries if entry.pos == "s"}
-
-    lemmas: list[tuple[object, ...]] = []
-    synsets, first_lemma = [], []
-    for entry in entries:
-        letter, offset = entry.address
-        synset_id = f"{offset}-{entry.pos}"
-        with _blaming(f"data.{FILES[letter]}", entry.line, "has a word or head that the other files lack"):
-            first = entry.words[0][0].lower()
-            # NLTK numbers a satellite among the word's satellites alone.
-            siblings = [o for o in senses[letter][first] if entry.pos != "s" or o in satellites]
-            name = f"{first}.{entry.pos}.{siblings.index(offset) + 1:02d}"
-            head = ":"
-            if entry.pos == "s":
-                target = next(address for kind, address, _, _ in entry.pointers if kind == "SIMILAR_TO")
-                head = "{}:{:02d}".format(*entries[row_of[target]].words[0])
-            first_lemma.append(len(lemmas))
-            for spelling, lex_id in entry.words:
-                key = f"{spelling}%{_KEY_DIGITS[entry.pos]}:{entry.lex_file:02d}:{lex_id:02d}:{head}".lower()
-                number = senses[letter][spelling.lower()].index(offset) + 1
-                word = normalise(spelling)
-                lemmas.append((word, "en", spelling, key, number, counts.get(key, 0), forms.get(word), synset_id))
-        definition = _EXAMPLE.sub("", entry.gloss).strip().strip("; ")
-        synsets.append((synset_id, name, entry.pos, definition, _EXAMPLE.findall(entry.gloss), None))
-
-    synset_links, lemma_links = [], []
-    for row, entry in enumerate(entries):
-        with _blaming(f"data.{FILES[entry.address[0]]}", entry.line, "points to something that is not there"):
-            for relation, address, from_word, to_word in entry.pointers:
-                target_row = row_of[address]
-                if not from_word:
-                    synset_links.append((row, relation, target_row))
-                    continue
-                tail = range(first_lemma[target_row], len(lemmas))[: len(entries[target_row].words)][to_word - 1]
-                head_row = range(first_lemma[row], len(lemmas))[: len(entry.words)][from_word - 1]
-                lemma_links.append((head_row, relation, tail))
-
+    synsets, lemmas = _nodes(entries, row_of, senses, _tag_counts(text_of), _irregular_forms(text_of))
+    synset_links, lemma_links = _links(entries, row_of)
     version = re.search(r"WordNet (\d+\.\d+) Copyright", data["n"][:5000])
     return Source(
         "wordnet",
         version=version[1] if version else "",
         licence=f"WordNet {version[1]} licence, Princeton University" if version else "",
-        synsets=columns("id name pos definition examples ili", synsets),
-        lemmas=columns("word lang name key number count forms synset", lemmas),
-        synset_links=columns("head relation tail", synset_links),
-        lemma_links=columns("head relation tail", lemma_links),
+        synsets=synsets,
+        lemmas=lemmas,
+        synset_links=synset_links,
+        lemma_links=lemma_links,
     )
 
 
-@contextmanager
-def _blaming(file: str, line: int, problem: str = "is malformed or cut short") -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, StopIteration) as error:
-        raise KgembedError(f"{file}, line {line}: {problem}") from error
+def _nodes(
+    entries: list[_Entry],
+    row_of: dict[Address, int],
+    senses: dict[str, SenseOrder],
+    counts: dict[str, int],
+    forms: dict[str, list[str]],
+) -> tuple[Columns, Columns]:
+    """The tables of synsets and of lemmas."""
+    satellites = {entry.address[1] for entry in entries if entry.pos == "s"}
+    synsets, lemmas = [], []
+    for entry in entries:
+        letter, offset = entry.address
+        synset_id, order = f"{offset}-{entry.pos}", senses[letter]
+        try:
+            first_word = entry.words[0][0].lower()
+            siblings, head = order[first_word], ":"
+            if entry.pos == "s":
+                # NLTK numbers a satellite among the word's satellites alone.
+                siblings = [sibling for sibling in siblings if sibling in satellites]
+                head_offset = entry.pointer_fields[entry.pointer_fields.index("&") + 1]
+                head = "{}:{:02d}".format(*entries[row_of["a", head_offset]].words[0])
+            name = f"{first_word}.{entry.pos}.{siblings.index(offset) + 1:02d}"
+            category = f"{_KEY_DIGITS[entry.pos]}:{entry.lex_file:02d}"
+            for spelling, lex_id in entry.words:
+                key = f"{spelling}%{category}:{lex_id:02d}:{head}".lower()
+                number = order[spelling.lower()].index(offset) + 1
+                word = normalise(spelling)
+                lemmas.append((word, "en", spelling, key, number, counts.get(key, 0), forms.get(word), synset_id))
+        except _MALFORMED as error:
+            raise entry.error("has a word or head that the other files lack") from error
+        parts = _EXAMPLE.split(entry.gloss)
+        definition, examples = "".join(parts[::2]).strip().strip("; "), parts[1::2]
+        synsets.append((synset_id, name, entry.pos, definition, examples, None))
+    return (
+        columns("id name pos definition examples ili", synsets),
+        columns("word lang name key number count forms synset", lemmas),
+    )
+
+
+def _links(entries: list[_Entry], row_of: dict[Address, int]) -> tuple[Columns, Columns]:
+    """The tables of pointers between synsets and between lemmas."""
+    starts = accumulate((len(entry.words) for entry in entries), initial=0)
+    lemma_rows = [range(start, end) for start, end in pairwise(starts)]
+    synset_links, lemma_links = [], []
+    for row, entry in enumerate(entries):
+        try:
+            for symbol, offset, letter, word_numbers in batched(entry.pointer_fields, 4, strict=True):
+                target = row_of["a" if letter == "s" else letter, offset]
+                if word_numbers.startswith("00"):
+                    synset_links.append((row, POINTERS[symbol], target))
+                else:
+                    from_word, to_word = divmod(int(word_numbers, 16), 256)
+                    head, tail = lemma_rows[row][from_word - 1], lemma_rows[target][to_word - 1]
+                    lemma_links.append((head, POINTERS[symbol], tail))
+        except _MALFORMED as error:
+            raise entry.error("has a pointer that is unknown, or points to something that is not there") from error
+    return columns("head relation tail", synset_links), columns("head relation tail", lemma_links)
+
+
+def _error(file: str, line: int, problem: str = "is malformed or cut short") -> KgembedError:
+    return KgembedError(f"{file}, line {line}: {problem}")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -136,28 +167,33 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _entries(letter: str, text: str) -> Iterator[_Entry]:
     for number, line in _lines(text):
-        with _blaming(f"data.{FILES[letter]}", number):
+        try:
             record, gloss = line.split("|", 1)
-            offset, lex_file, pos, word_count, *rest = record.split()
-            end = 2 * int(word_count, 16)
-            words = [(_MARKER.sub("", rest[i]), int(rest[i + 1], 16)) for i in range(0, end, 2)]
-            pointers = []
-            for i in range(end + 1, end + 1 + 4 * int(rest[end]), 4):
-                symbol, target, target_pos, ends = rest[i : i + 4]
-                address = (target_pos.replace("s", "a"), target)
-                pointers.append((POINTERS[symbol], address, *divmod(int(ends, 16), 256)))
-            entry = _Entry((letter, offset), number, int(lex_file), pos, words, pointers, gloss)
-        yield entry
+            fields = record.split()
+            words_end = 4 + 2 * int(fields[3], 16)
+            words = [(fields[at], int(fields[at + 1], 16)) for at in range(4, words_end, 2)]
+            if "(" in record:
+                words = [(_MARKER.sub("", word), lex_id) for word, lex_id in words]
+            pointers_end = words_end + 1 + 4 * int(fields[words_end])
+            if len(fields) < pointers_end:
+                raise ValueError("too few pointers")
+            pointers = fields[words_end + 1 : pointers_end]
+            yield _Entry((letter, fields[0]), number, int(fields[1]), fields[2], words, pointers, gloss)
+        except _MALFORMED as error:
+            raise _error(f"data.{FILES[letter]}", number) from error
 
 
-def _sense_order(file: str, text_of: Callable[[str], str]) -> dict[str, list[str]]:
+def _sense_order(file: str, text_of: Callable[[str], str]) -> SenseOrder:
     order = {}
     for number, line in _lines(text_of(file)):
-        with _blaming(file, number):
-            word, _, sense_count, pointer_count, *rest = line.split()
-            order[word] = rest[int(pointer_count) + 2 :]
-            if len(order[word]) != int(sense_count):
+        try:
+            fields = line.split()
+            word, sense_count, pointer_count = fields[0], int(fields[2]), int(fields[3])
+            order[word] = fields[pointer_count + 6 :]
+            if len(order[word]) != sense_count:
                 raise ValueError("wrong number of senses")
+        except _MALFORMED as error:
+            raise _error(file, number) from error
     return order
 
 
@@ -166,9 +202,11 @@ def _tag_counts(text_of: Callable[[str], str]) -> dict[str, int]:
     file = "cntlist.rev" if text_of("cntlist.rev") else "index.sense"
     counts = {}
     for number, line in _lines(text_of(file)):
-        with _blaming(file, number):
+        try:
             key, *_, count = line.split()
             counts[key] = int(count)
+        except _MALFORMED as error:
+            raise _error(file, number) from error
     return counts
 
 

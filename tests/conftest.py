@@ -136,6 +136,7 @@ def chromium():
         pytest.skip("needs chromium and chromedriver")
     options = webdriver.ChromeOptions()
     options.binary_location = programs[0]
+    options.set_capability("goog:loggingPrefs", {"performance": "ALL"})
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
     for flag in [*QUIET.split(), "--disable-component-update", "--window-size=1300,1000", only_loopback, *as_root]:

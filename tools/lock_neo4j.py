@@ -1,4 +1,4 @@
-"""Rewrite kgembed/db/neo4j.lock with Maven. Usage: python -m tools.lock_neo4j NEO4J_VERSION BROWSER_VERSION"""
+"""Rewrite the server's neo4j.lock with Maven. Usage: python -m tools.lock_neo4j NEO4J_VERSION BROWSER_VERSION"""
 
 import hashlib
 import sys
@@ -18,7 +18,7 @@ def main(neo4j: str, browser: str) -> None:
     with TemporaryDirectory() as folder:
         jars = resolve_jars(Path(folder), {"org.neo4j:neo4j": neo4j, "org.neo4j.client:neo4j-browser": browser})
         lines = sorted(lock_line(jar, Path(folder, "jars")) for jar in jars)
-    (Path(__file__).parent.parent / "kgembed" / "db" / "neo4j.lock").write_text("".join(lines))
+    (Path(__file__).parent.parent / "kgembed" / "db" / "server" / "neo4j.lock").write_text("".join(lines))
 
 
 if __name__ == "__main__":

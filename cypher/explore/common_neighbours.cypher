@@ -1,18 +1,10 @@
 // Useful neighbours
-// What `kgembed neighbours` runs: near words, with a lift for common ones of the word's usual part of speech.
-// A prior of 0 gives plain cosine order. pos may be a list such as ['n', 'v'].
-// :params {word: 'happy', lang: 'en', to_lang: 'en', model: 'fuse', pos: null, prior: 1, candidates: 1000, k: 10}
-MATCH (w:Word {name: $word, lang: $lang})
-WITH w, $model + '_uses' AS property
-WITH w, property, [i IN range(0, 3) WHERE
-  coalesce(['n', 'v', 'a', 'r'][i] IN $pos, all(other IN w[property] WHERE other <= w[property][i]))] AS parts
-CALL db.index.vector.queryNodes($model, $candidates, w[$model]) YIELD node, score
-WHERE node <> w AND node.lang = $to_lang
-  AND ($pos IS NULL OR EXISTS { (node)-[:HAS_LEMMA]->()-[:IN_SYNSET]->(s) WHERE replace(s.pos, 's', 'a') IN $pos })
-WITH node.name AS word, 2 * score - 1 AS cosine,
-     coalesce(reduce(total = 0, i IN parts | total + node[property][i]), 0) AS uses
-WITH word, cosine,
-     CASE WHEN uses = 0 THEN 0 WHEN uses < 16 THEN 0.2 + 0.13 * log(uses) ELSE 0.56 END
-       - CASE WHEN word CONTAINS ' ' THEN 0.1 ELSE 0 END AS lift
-RETURN word, cosine
-ORDER BY cosine + $prior * lift * abs(cosine) DESC, word LIMIT $k
+// Most words of a wordnet are rare. Like the command kgembed neighbours, this moves common words up the list.
+CYPHER 25 WITH 'happy' AS typed
+OPTIONAL MATCH (word:Word) WHERE toLower(typed) IN [word.name, word.name + 's'] + coalesce(word.forms, [])
+WITH word ORDER BY word.name <> toLower(typed), word.lang <> 'en' LIMIT 1
+OPTIONAL MATCH (near:Word) SEARCH near IN (VECTOR INDEX fuse FOR word.fuse LIMIT 200) SCORE AS score
+WHERE near <> word AND near.lang = word.lang
+WITH near, 2 * score - 1 AS cosine, reduce(total = 0, uses IN near.fuse_uses | total + uses) AS uses
+RETURN coalesce(near.name, 'The model lacks this word; try its base form.') AS neighbour, round(cosine, 3) AS cosine
+ORDER BY cosine * (1 + 0.1 * log(1 + uses)) DESC LIMIT 10

@@ -1,8 +1,10 @@
 // Nearest neighbours
-// The words closest to a word by cosine, from a model's vector index.
-// :params {word: 'dog', model: 'fuse'}
-MATCH (w:Word {name: $word, lang: 'en'})
-CALL db.index.vector.queryNodes($model, 100, w[$model]) YIELD node, score
-WHERE node <> w
-RETURN node.name AS word, 2 * score - 1 AS cosine
+// The words closest to a word by cosine, from the vector index of the model fuse.
+CYPHER 25 WITH 'dog' AS typed
+OPTIONAL MATCH (word:Word) WHERE toLower(typed) IN [word.name, word.name + 's'] + coalesce(word.forms, [])
+WITH word ORDER BY word.name <> toLower(typed), word.lang <> 'en' LIMIT 1
+OPTIONAL MATCH (near:Word) SEARCH near IN (VECTOR INDEX fuse FOR word.fuse LIMIT 11) SCORE AS score
+WHERE near <> word
+RETURN coalesce(near.name, 'The model lacks this word; try its base form.') AS neighbour,
+       round(2 * score - 1, 3) AS cosine
 ORDER BY cosine DESC LIMIT 10

@@ -1,5 +1,9 @@
 // Senses of a word
-// Each lemma ties the word to one synset, and carries its sense number.
-// :params {word: 'bank'}
-MATCH path = (:Word {name: $word})-[:HAS_LEMMA]->(:Lemma)-[:IN_SYNSET]->(:Synset)
-RETURN path
+// Each meaning of a word is a synset, with a definition and the words that share it.
+WITH 'bank' AS typed
+OPTIONAL MATCH (word:Word) WHERE toLower(typed) IN [word.name, word.name + 's'] + coalesce(word.forms, [])
+WITH word ORDER BY word.name <> toLower(typed), word.lang <> 'en' LIMIT 1
+OPTIONAL MATCH (word)-[:HAS_LEMMA]->(lemma:Lemma)-[:IN_SYNSET]->(synset:Synset)
+RETURN coalesce(synset.definition, 'No wordnet here has this word; try its base form.') AS definition,
+       synset.name AS synset, [(synset)<-[:IN_SYNSET]-(other) | other.name] AS words
+ORDER BY synset.pos, lemma.number

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -11,6 +12,23 @@ from kgembed.errors import KgembedError, speak_to_command_line
 from kgembed.support.progress import note
 
 app = group("Word and node embeddings from lexical graphs, stored and queried in Neo4j.")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"kgembed {version('kgembed')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Declare the options that come before any command."""
+
+
 app.command()(demo.demo)
 app.add_typer(db.app, name="db")
 app.command()(sources.ingest)

@@ -80,7 +80,7 @@ class Connection:
                 connection.close()
             return True
 
-        if server.process():
+        if server.is_in_service():
             connection = attempt()
             with suppress(KgembedError):  # still starting or stopping, which `start` sorts out
                 if connection.format_version():

@@ -6,6 +6,8 @@ from pathlib import Path
 from kgembed.errors import KgembedError
 from kgembed.support import folders
 
+_TIMEOUT = (5, 120)  # seconds to connect, and to wait for more bytes
+
 
 def download(url: str, checksum: str, name: str, way_out: str) -> Path:
     """The cached file `name`, fetched if it is missing or damaged. `way_out` ends the message on failure.
@@ -18,7 +20,7 @@ def download(url: str, checksum: str, name: str, way_out: str) -> Path:
     target = folders.cache() / name
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        pooch.retrieve(url, checksum, target.name, target.parent, downloader=pooch.HTTPDownloader())
+        pooch.retrieve(url, checksum, target.name, target.parent, downloader=pooch.HTTPDownloader(timeout=_TIMEOUT))
     except ValueError as error:
         raise KgembedError(f"the download of {target.name} has the wrong checksum; {way_out}") from error
     except OSError as error:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 from urllib.parse import urlsplit
 
-from kgembed.db import browser, catalogue, custom_query, freshness, lookup
+from kgembed.db import catalogue, custom_query, freshness, lookup
 from kgembed.db.connection import Connection, Row
 from kgembed.db.explain import strongest_paths
 from kgembed.db.lookup import Asked
 from kgembed.db.neighbours import nearest, neighbourhoods
 from kgembed.db.scope import Restrictions, Scope
-from kgembed.db.server import Server
+from kgembed.db.server import Server, browser
 from kgembed.db.spelling import Names
 from kgembed.errors import KgembedError
 from kgembed.support.progress import progress
