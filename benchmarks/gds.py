@@ -4,7 +4,6 @@ import neo4j
 import numpy as np
 
 from kgembed.db.connection import Bulk
-
 from tools.maven import throw_away_server
 
 GDS_VERSION, NEO4J_VERSION = "2.13.9", "5.26.30"  # set JAVA_HOME to a Java 17 or 21 for them

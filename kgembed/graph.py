@@ -68,8 +68,6 @@ def node_table(keys: Sequence[str], label: str, **columns: Sequence[Any]) -> pd.
     Raises:
         KgembedError: If a column is not one of those.
     """
-    if "definition" in columns:  # TRANSITIONAL
-        columns["text"] = columns.pop("definition")
     if unknown := columns.keys() - _OPTIONAL_COLUMNS.keys():
         raise KgembedError(f"nodes have no column {min(unknown)!r}; choose from {', '.join(_OPTIONAL_COLUMNS)}")
     filled = {name: columns.get(name, [default] * len(keys)) for name, default in _OPTIONAL_COLUMNS.items()}
@@ -107,8 +105,6 @@ class Graph:
     features: Mapping[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if "kind" in self.nodes:  # TRANSITIONAL
-            object.__setattr__(self, "nodes", self.nodes.assign(label=self.nodes["kind"]).drop(columns="kind"))
         if SYNSET in self.labels[:-1]:
             raise KgembedError("a graph's synsets must come after its other nodes")
         for label, matrix in self.features.items():

@@ -75,6 +75,7 @@ class Model:
         text_checksum: The same for the same text, names and features. It is empty if those were not recorded.
         graph_checksum: The `content_checksum` of the graph, or empty if that was not recorded.
         unplaced: The keys of the graph's nodes that have no vector, because no training edge says where they lie.
+        names: The name to show for each of `keys` that has one.
         seconds: How long training took.
     """
 
@@ -93,11 +94,8 @@ class Model:
     text_checksum: str = ""
     graph_checksum: str = ""
     unplaced: tuple[str, ...] = ()
+    names: dict[str, str] = field(default_factory=dict)
     seconds: float = 0.0
-
-    def __post_init__(self) -> None:
-        if self.neighbour_lists and not self.neighbour_lists.weights:  # TRANSITIONAL
-            self.neighbour_lists.weights.update({n: v for n, v in self.parameters.items() if n in WEIGHT_ARRAYS})
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.method}, {len(self.keys):,} {self.kind} keys>"
@@ -147,7 +145,8 @@ class Model:
     def find(self, word: str, lang: str | None = None, *, base_forms: bool = True) -> int | None:
         """Return the row of a word as typed, or else in its normal spelling, or else of its base form.
 
-        Among several labels, a key needs its `Label:` only if more than one label has it.
+        Among several labels, a key needs its `Label:` only if more than one label has it. A node is also found by
+        its name, in any letter case.
 
         Args:
             word: A word or a key.
@@ -178,7 +177,7 @@ class Model:
             case [key]:
                 raise UnplacedError(key, where)
             case several:
-                raise KgembedError(f"several nodes of {where} have the key {word!r}; ask for {' or '.join(several)}")
+                raise KgembedError(f"several nodes of {where} are called {word!r}; ask for {' or '.join(several)}")
 
     def _meanings(self, word: str, lang: str | None, *, base_forms: bool) -> list[str]:
         """The nodes that a word may mean, placed or not, so that an unplaced node is never taken for another."""
@@ -192,7 +191,14 @@ class Model:
             keys = [qualified_key(label, spelling) for label in labels] if len(labels) > 1 else [spelling]
             if found := list(filter(self._has_node, keys)):
                 return found
-        return []
+        return self._keys_by_name.get(normalise(word), [])
+
+    @cached_property
+    def _keys_by_name(self) -> dict[str, list[str]]:
+        keys: dict[str, list[str]] = {}
+        for key, name in self.names.items():
+            keys.setdefault(normalise(name), []).append(key)
+        return keys
 
     def _word_key(self, word: str, lang: str | None, *, base_forms: bool) -> str | None:
         name, found_lang = split_key(normalise(word), self.langs)
@@ -252,6 +258,7 @@ class Model:
             spaces=spaces,
             triples=triples,
             selection=selection,
+            names={key: name for key, name in self.names.items() if key in wanted},
             lexicon=self.lexicon.take(np.flatnonzero(is_kept)) if self.lexicon else None,
             uses=None if self.uses is None else self.uses[is_kept],
         )

@@ -87,6 +87,8 @@ def save_model(model: Model) -> Path:
         arrays["uses"] = model.uses
     if model.unplaced:
         arrays["unplaced"] = to_json_array(model.unplaced)
+    if model.names:
+        arrays["names"] = to_json_array(model.names)
     path = model_path(model.name)
     with replacing(path) as stream:
         np.savez(stream, allow_pickle=False, **arrays)
@@ -139,7 +141,7 @@ def _read(path: Path) -> Model:
         parameters = without_prefix("parameters", file)
         neighbour_lists = lexicon = triples = None
         if arrays := without_prefix("lists", file):
-            weights = {name: parameters[name] for name in WEIGHT_ARRAYS if name in parameters}  # TRANSITIONAL: pop
+            weights = {name: parameters.pop(name) for name in WEIGHT_ARRAYS if name in parameters}
             neighbour_lists = NeighbourLists(from_json_array(arrays["keys"]), arrays["rows"], arrays["scores"], weights)
         if arrays := without_prefix("lexicon", file):
             lexicon = Lexicon(arrays["senses"], arrays["tags"], from_json_array(arrays["irregular"]))
@@ -152,6 +154,7 @@ def _read(path: Path) -> Model:
             triples=triples,
             lexicon=lexicon,
             uses=file.get("uses"),
+            names=from_json_array(file["names"]) if "names" in file else {},
             name=path.stem,
             sources=tuple(SourceRecord(**source) for source in record["sources"]),
             selection=Selection.from_record(record["selection"]),

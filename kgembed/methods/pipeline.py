@@ -55,6 +55,7 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
         triples=triples,
         lexicon=graph.lexicon if graph.is_wordnet else None,
         uses=word_uses(with_text, graph.keys),
+        names={key: name for key, name in zip(graph.keys, graph.nodes["name"], strict=False) if name},
         sources=graph.sources,
         selection=graph.selection,
         graph_checksum=graph.content_checksum,

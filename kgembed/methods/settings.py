@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, TypedDict, get_args, get_type_hints
 
 from kgembed.errors import KgembedError, check_choice, option
 
@@ -13,6 +13,17 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 _TYPE_NAMES = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+
+
+class CommonOptions(TypedDict, total=False):
+    """The options of every method."""
+
+    name: str | None
+    preset: str | None
+    threads: int | None
+    dim: int | None
+    seed: int | None
+    holdout: float | None
 
 
 def setting[T](default: T, help: str, *, low: float = 0, high: float = math.inf, choices: tuple[str, ...] = ()) -> T:

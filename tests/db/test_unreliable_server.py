@@ -98,7 +98,9 @@ def test_a_deadlock_is_tried_again(db, chain, monkeypatch):
     db.query("UNWIND range(1, 100) AS i CREATE (:Other)", write=True)
     with ThreadPoolExecutor(1) as pool:
         user = []
-        after_first(monkeypatch, "ingest/entities", lambda: (user.append(pool.submit(users_transaction)), holds_c.wait()))
+        after_first(
+            monkeypatch, "ingest/entities", lambda: (user.append(pool.submit(users_transaction)), holds_c.wait())
+        )
         db.ingest("triples", chain, name="t")
         user[0].result()
     assert "Neo.TransientError.Transaction.DeadlockDetected" in seen
