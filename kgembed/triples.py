@@ -76,7 +76,7 @@ def _refuse_weighted_pairs(heads: list[_Node], relations: list[str], tails: list
 def _rows_of(frame: pd.DataFrame) -> Iterable[Sequence[Any]]:
     """The frame's rows, with their values in the order of `_ROLES`."""
     roles = [_role_of(heading) for heading in frame.columns]
-    is_unnamed = list(frame.columns) == list(range(len(roles)))
+    is_unnamed = frame.columns.equals(pd.RangeIndex(len(roles)))
     if is_unnamed or roles == [None, None]:
         return frame.itertuples(index=False, name=None)
     if None in roles or len(set(roles)) < len(roles) or not {"head", "tail"} <= set(roles):
@@ -85,7 +85,7 @@ def _rows_of(frame: pd.DataFrame) -> Iterable[Sequence[Any]]:
             "name them head and tail, and optionally relation, weight and split, and drop any others"
         )
     named = frame.set_axis(roles, axis="columns")
-    absent = {role: default for role, default in _DEFAULTS.items() if role not in roles}
+    absent: dict[str, Any] = {role: default for role, default in _DEFAULTS.items() if role not in roles}
     return named.assign(**absent)[list(_ROLES)].itertuples(index=False, name=None)
 
 

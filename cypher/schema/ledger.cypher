@@ -1,1 +1,1 @@
-MATCH (page:KgembedLedger {name: $ledger}) WHERE page.page IN $pages RETURN page.digests AS digests
+MATCH (page:KgembedLedger {name: $ledger}) WHERE page.page IN $pages RETURN page.page AS page, page.digests AS digests

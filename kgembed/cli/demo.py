@@ -11,6 +11,7 @@ def demo() -> None:
     result = kgembed.demo()
     for word, rows in result.neighbours.items():
         print(f"{word}: {', '.join(row['word'] for row in rows)}")
-    print()
-    show([result.score.as_row()], as_json=False)
+    if result.score:
+        print()
+        show([result.score.as_row()], as_json=False)
     print(f"\nNeo4j Browser: {result.browser}\n{result.login}")

@@ -7,6 +7,7 @@ import typer
 
 from kgembed.cli.common import Json, Lang, Replace, database, group, show
 from kgembed.cli.table_options import Columns, Encoding, Header
+from kgembed.db.driver import import_driver
 
 app = group("List the loaded sources, or remove one.", runs_alone=True)
 DiscardAdditions = Annotated[
@@ -30,7 +31,10 @@ def ingest(
     as_json: Json = False,
 ) -> None:
     """Load a wordnet, association norms or your own triples into Neo4j."""
-    with database() as db:
+    import_driver()
+    from kgembed.workflows.database import unopened_database
+
+    with unopened_database() as db:
         source = db.ingest(
             loader,
             path,

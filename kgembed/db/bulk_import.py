@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from kgembed.db.connection import Connection, Row
+from kgembed.db.private_connection import PrivateConnection
 from kgembed.db.server import DATABASE, Server, processes
 from kgembed.db.server.java import find_java
 from kgembed.db.source_layout import Layout
@@ -33,32 +34,34 @@ class _UnsuitableError(Exception):
     """A value that the importer's CSV would not carry unchanged."""
 
 
-def load_if_empty(db: Connection | None, server: Server, layout: Layout, record: Row) -> bool:
+def load_if_empty(db: PrivateConnection, layout: Layout, record: Row) -> bool:
     """Import a source if that is quicker than Cypher and the database holds nothing, and return whether it did.
 
     The server is left stopped, and the layout knows the id of each node.
 
     Args:
-        db: A connection to the server, or None in a home that has no database yet.
-        server: The private server.
+        db: The private database. It is not opened in a home that has none yet.
         layout: The source's nodes and relationships.
         record: The properties of the source's record, which is imported with them.
 
     Raises:
         KgembedError: The importer failed. The database is then as empty as before.
     """
-    links = sum(len(links.head) for links in layout.links)
-    if links < FEWEST_LINKS or (db and not _is_empty(db)):
+    server, links = db.server, sum(len(links.head) for links in layout.links)
+    is_new_home = not server.data.has_databases()
+    if links < FEWEST_LINKS or not (is_new_home or _is_empty(db)):
         return False
     with server.locked():
         commits = _log_sizes(server)
-        if not _is_empty(db) if db else server.data.has_databases():
+        is_still_empty = not server.data.has_databases() if is_new_home else _is_empty(db)
+        if not is_still_empty:
             return False
         try:
             tables = list(_tables(layout, record))
         except _UnsuitableError:
             return False
         with progress(f"Importing {record['name']}"):
+            db.close()
             server.halt()
             if _log_sizes(server) != commits:  # another client wrote at the last moment
                 return False

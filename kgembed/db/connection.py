@@ -4,16 +4,16 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 import neo4j
-from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from kgembed.db import batches, failures, queries
-from kgembed.db.server import USERNAME, Server
+from kgembed.db.server import USERNAME
 from kgembed.db.write_lock import WriteLock
 from kgembed.errors import KgembedError, for_caller
 from kgembed.support.progress import Advance
@@ -46,48 +46,13 @@ class Connection:
         if "@" in uri:
             raise KgembedError("NEO4J_URI must not hold a login; use NEO4J_USERNAME and NEO4J_PASSWORD")
         self.uri, self.username, self.database, self.is_private = uri, username, database, private
-        try:
-            self.driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=(username, password),
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-                connection_timeout=10,
-            )
-        except (DriverError, ValueError) as error:
-            raise KgembedError(f"NEO4J_URI is not an address such as bolt://localhost:7687: {uri}") from error
+        self._password = password
+        self._driver: neo4j.Driver | None = None
+        self._opening = threading.Lock()
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._has_answered = False
         self._writing_thread = threading.RLock()
         self._lock: WriteLock | None = None
-
-    @classmethod
-    def to_private(cls, server: Server) -> Connection:
-        """Connect to the private server, starting it and preparing its database on first use."""
-
-        def attempt() -> Connection:
-            return cls(server.uri, USERNAME, server.password(), "neo4j", private=True)
-
-        def answers() -> bool:
-            connection = attempt()
-            try:
-                connection.initialise()
-            except KgembedError as error:
-                if isinstance(error.__cause__, ServiceUnavailable | neo4j.exceptions.TransientError):
-                    return False
-                raise
-            finally:
-                connection.close()
-            return True
-
-        if server.is_in_service():
-            connection = attempt()
-            with suppress(KgembedError):  # still starting or stopping, which `start` sorts out
-                if connection.format_version():
-                    return connection
-            connection.close()
-        server.start(answers)
-        return attempt()
 
     @classmethod
     def from_environment(cls) -> Connection:
@@ -100,9 +65,19 @@ class Connection:
             variables.get("NEO4J_DATABASE") or None,
         )
 
+    @property
+    def driver(self) -> neo4j.Driver:
+        """Neo4j's driver, which is opened on first use."""
+        with self._opening:
+            self._driver = self._driver or self._open_driver()
+            return self._driver
+
     def close(self) -> None:
         """Close the connection. The server keeps running."""
-        self.driver.close()
+        with self._opening:
+            if self._driver:
+                self._driver.close()
+            self._driver, self._bookmarks = None, neo4j.GraphDatabase.bookmark_manager()
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:
@@ -225,6 +200,18 @@ class Connection:
                 self._lock = None
                 lock.release()
 
+    def _open_driver(self) -> neo4j.Driver:
+        try:
+            return neo4j.GraphDatabase.driver(
+                self.uri,
+                auth=(self.username, self._password),
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                connection_timeout=10,
+            )
+        except (DriverError, ValueError) as error:
+            raise KgembedError(f"NEO4J_URI is not an address such as bolt://localhost:7687: {self.uri}") from error
+
     def _open_session(self, *, write: bool) -> neo4j.Session:
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
         return self.driver.session(
@@ -239,7 +226,7 @@ class Connection:
 
     def _patience(self, error: Exception) -> float:
         if self.is_private and (failures.is_dropped_connection(error) or not self._has_answered):
-            return 0  # it has stopped or is starting, and `to_private` sees to both
+            return 0  # it has stopped or is starting, and `PrivateConnection` sees to both
         return _RETRY_SECONDS if self._has_answered else _FIRST_RETRY_SECONDS
 
     @contextmanager

@@ -1,8 +1,19 @@
 """Loading a source into the database, and taking it out again."""
 
-from kgembed.db import catalogue, indexes, ledger, model_values, privileges, translations, words, write_back
+from kgembed.db import (
+    bulk_import,
+    catalogue,
+    indexes,
+    ledger,
+    model_values,
+    privileges,
+    translations,
+    words,
+    write_back,
+)
 from kgembed.db.catalogue import COMPLETE
 from kgembed.db.connection import Connection, Row
+from kgembed.db.private_connection import PrivateConnection
 from kgembed.db.source_changes import Changes
 from kgembed.db.source_layout import Layout, Links, Nodes, take
 from kgembed.errors import KgembedError, option
@@ -35,6 +46,12 @@ def ingest(
     description = _description(source, layout, base)
     _check_limits([*layout.words.table["name"], *layout.owned["Entity"].table["name"]], description["relations"])
     privileges.check_loading(db, [nodes.label for nodes in (layout.words, *layout.owned.values()) if nodes.ids])
+    if isinstance(db, PrivateConnection) and not description["base"]:
+        record = {"name": name, "state": "loading", **description}
+        if bulk_import.load_if_empty(db, layout, record):
+            if finished := _finish_import(db, layout, name):
+                return finished
+            layout = Layout(source)
     with db.writing():
         old = catalogue.sources(db).get(name)
         is_same = old is not None and all(old.get(key) == description[key] for key in ("checksum", "base"))
@@ -82,6 +99,19 @@ def remove(db: Connection, name: str, *, discard_additions: bool = False) -> Non
         catalogue.set_source(db, name, ledger=ledger.EMPTY)
         _tidy(db)
         db.write("ingest/forget_source", name=name)
+
+
+def _finish_import(db: Connection, layout: Layout, name: str) -> Row | None:
+    """Add what the importer leaves out and return the record, or None if another command has been at the source."""
+    with db.writing():
+        record = catalogue.sources(db).get(name)
+        if record is None or "written" in record:
+            return None
+        catalogue.set_source(db, name, ledger=ledger.save(db, layout.ledger_entries()))
+        nodes = [node for node in layout.words.ids if node is not None]
+        _load(db, layout, name, dict(zip(layout.vocabulary, nodes, strict=True)))
+        catalogue.set_source(db, name, state=COMPLETE)
+        return catalogue.sources(db)[name]
 
 
 def _attach(db: Connection, synsets: Nodes, name: str, base: str) -> None:
@@ -176,7 +206,7 @@ def _write_links(db: Connection, links: Links, source: str, advance: Advance) ->
     table = take(links.properties, rows)
     if links.query != "ingest/associations":
         table |= take({"relation": links.types}, rows)
-    names = {}
+    names: dict[str, str] = {}
     for end, nodes, node_rows in (("head", links.heads, links.head), ("tail", links.tails, links.tail)):
         table |= nodes.references(end, [node_rows[row] for row in rows])
         names |= {f"{end}_label": nodes.label, f"{end}_key": nodes.key}

@@ -39,14 +39,21 @@ def save(db: Connection, entries: Collection[str]) -> str:
 
 def load(db: Connection, name: str) -> Counter[bytes] | None:
     """Return how often the ledger has each digest, or None if someone has deleted part of it."""
-    return _read(db, name, range(_page_count(name)))
+    pages = _read(db, name, range(_page_count(name)))
+    if pages is None:
+        return None
+    joined = b"".join(pages.values())
+    return Counter(joined[start : start + _DIGEST_BYTES] for start in range(0, len(joined), _DIGEST_BYTES))
 
 
 def among(db: Connection, name: str, entries: Iterable[str]) -> set[str] | None:
     """Return those of a few entries that the ledger has, or None if someone has deleted their part of it."""
     digests = {entry: digest(entry) for entry in entries}
-    held = _read(db, name, {_page_of(hashed, _page_count(name)) for hashed in digests.values()})
-    return None if held is None else {entry for entry, hashed in digests.items() if hashed in held}
+    count = _page_count(name)
+    pages = _read(db, name, {_page_of(hashed, count) for hashed in digests.values()})
+    if pages is None:
+        return None
+    return {entry for entry, hashed in digests.items() if hashed in pages[_page_of(hashed, count)]}
 
 
 def remove_unused(db: Connection) -> None:
@@ -54,12 +61,9 @@ def remove_unused(db: Connection) -> None:
     db.write_batches("schema/remove_ledger", db.in_parts("schema/unused_ledgers"))
 
 
-def _read(db: Connection, name: str, pages: Collection[int]) -> Counter[bytes] | None:
-    contents = [row["digests"] for row in db.run("schema/ledger", ledger=name, pages=list(pages))]
-    if len(contents) != len(pages):
-        return None
-    joined = b"".join(contents)
-    return Counter(joined[start : start + _DIGEST_BYTES] for start in range(0, len(joined), _DIGEST_BYTES))
+def _read(db: Connection, name: str, numbers: Collection[int]) -> dict[int, bytes] | None:
+    pages = {row["page"]: row["digests"] for row in db.run("schema/ledger", ledger=name, pages=list(numbers))}
+    return pages if len(pages) == len(numbers) else None
 
 
 def _page_of(hashed: bytes, pages: int) -> int:

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgembed.db import catalogue, spelling
-from kgembed.db import pending as model_values
+from kgembed.db import catalogue, model_values, spelling
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError, UnknownWordError, for_caller, option
 from kgembed.support.progress import note
@@ -192,7 +191,7 @@ def _find_node(db: Connection, model: Row, label: str, key: str) -> Found | None
 
 
 def _unplaced(db: Connection, model: Row) -> set[str]:
-    return set(model.get("unplaced", ()))
+    return set(catalogue.unplaced(db, model["name"]))
 
 
 def _why_not(db: Connection, models: Sequence[Row], asked: Sequence[Asked]) -> KgembedError:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgembed.db import catalogue, ledger
-from kgembed.db.connection import Connection, Row
+from kgembed.db.connection import Connection, Row, Table
 from kgembed.db.model_targets import WORDS, Target, model_targets, recorded_targets
 from kgembed.errors import KgembedError
 from kgembed.text.words import PARTS_OF_SPEECH, split_key
@@ -106,7 +106,7 @@ def vector_nodes(db: Connection, record: Row) -> list[int]:
 def remove(db: Connection, record: Row, values: Values) -> None:
     """Delete a model's `values`, as `written` found them, and its `:NEAR` relationships."""
     for (target, property), found in values.items():
-        table = {"node": [holder.node for holder in found], "key": [holder.key for holder in found]}
+        table: Table = {"node": [holder.node for holder in found], "key": [holder.key for holder in found]}
         db.write_batches("write_back/remove_vectors", table, target.identifiers | {"property": property})
     if not record["labels"]:
         listed, near = _listed(db, record), db.in_parts("write_back/near_links", model=record["name"])

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import batched
 from typing import NamedTuple
 
-from kgembed.db import lookup, spelling
-from kgembed.db import pending as model_values
+from kgembed.db import lookup, model_values, spelling
 from kgembed.db.connection import Connection, Row
 from kgembed.db.lookup import Asked, Found
 from kgembed.errors import KgembedError, for_caller

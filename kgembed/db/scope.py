@@ -247,7 +247,7 @@ def _default_language(source: Row) -> str:
 def _relations(typed: Names | None, sources: list[Row]) -> tuple[str, ...] | None:
     known = sorted({name for source in sources for name in source["relations"]})
     by_lower_case = {name.lower(): name for name in known}
-    chosen = set()
+    chosen: set[str] = set()
     for item in [typed] if isinstance(typed, str) else typed or []:
         names = [item] if item in known else listed(item)  # a relation's own name may hold a comma
         chosen.update(name if name in known else by_lower_case.get(name.lower(), name) for name in names)

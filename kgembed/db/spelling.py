@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kgembed.db import pending as model_values
+from kgembed.db import model_values
 from kgembed.db.connection import Connection, Row
 from kgembed.text.base_forms import find_word, words_to_check
 from kgembed.text.words import normalise, part_of_speech

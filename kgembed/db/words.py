@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from kgembed.db import indexes
 from kgembed.db.connection import Connection
 from kgembed.errors import KgembedError
-from kgembed.text.words import normalise, readings
 
 Word = tuple[str, str]  # name and language
 
@@ -48,25 +47,3 @@ def update_forms(db: Connection, nodes: Iterable[int]) -> None:
 def remove_unused(db: Connection) -> None:
     """Delete the words on which no source, no model and no user has anything."""
     db.write_batches("ingest/remove_unused_words", db.in_parts("ingest/unused_words"))
-
-
-def resolve(
-    db: Connection, typed: Iterable[str], lang: str, *, model: str | None = None, sources: list[str] | None = None
-) -> dict[str, str]:
-    """The name of the word that each typed one means, in a model or in sources. Unknown ones are left out."""
-
-    def first_known(options: dict[str, list[tuple[str, str]]]) -> dict[str, str]:
-        names = sorted({base for found in options.values() for base, _ in found})
-        rows = db.run("export/find_words", names=names, lang=lang, model=model, sources=sources)
-        # A word outside every wordnet may be of any part of speech.
-        parts = {row["name"]: "".join(row["pos"]).replace("s", "a") or "nvar" for row in rows}
-        fitting = {word: [b for b, pos in found if b in parts and pos in parts[b]] for word, found in options.items()}
-        return {word: bases[0] for word, bases in fitting.items() if bases}
-
-    names = {word: normalise(word) for word in typed}
-    known = first_known({word: [(name, "")] for word, name in names.items()})
-    if rest := {word: name for word, name in names.items() if word not in known}:
-        rows = db.run("export/irregular_bases", forms=list(rest.values()), lang=lang)
-        irregular = {row["form"]: row["bases"] for row in rows}
-        known |= first_known({w: list(readings(name, lang, irregular.get(name, ()))) for w, name in rest.items()})
-    return known

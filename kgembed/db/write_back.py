@@ -103,7 +103,7 @@ def write(db: Connection, model: Model, *, repair: bool = False) -> None:
         on_words = not wanted or any(target.is_words for target in wanted.values())
         vocabulary = [split_key(key, model.langs) for key in model.keys] if on_words else []
         known_words = words.existing(db, vocabulary)
-        located = {
+        located: dict[Target, References] = {
             target: {"node": locate(db, target, model.spaces[space].keys), "key": model.spaces[space].keys}
             for space, target in wanted.items()
             if not target.is_words

@@ -55,7 +55,8 @@ class BaseSettings:
         from pydantic import ValidationError  # the command line's help does without pydantic
 
         try:
-            _validator(type(self)).model_validate(vars(self), strict=True)
+            settings: type = type(self)
+            _validator(settings).model_validate(vars(self), strict=True)
         except ValidationError as error:
             problem = error.errors()[0]
             name = str(problem["loc"][0])
@@ -77,7 +78,7 @@ class BaseSettings:
 
 
 @cache
-def _validator(settings: type[BaseSettings]) -> type[BaseModel]:
+def _validator(settings: type) -> type[BaseModel]:
     """A pydantic model with the types and ranges of these settings."""
     from pydantic import Field, create_model
 

@@ -12,6 +12,7 @@ from kgembed.db.connection import Connection, Row
 from kgembed.db.explain import strongest_paths
 from kgembed.db.lookup import Asked
 from kgembed.db.neighbours import nearest, neighbourhoods
+from kgembed.db.private_connection import PrivateConnection
 from kgembed.db.scope import Restrictions, Scope
 from kgembed.db.server import Server, browser
 from kgembed.db.spelling import Names
@@ -30,15 +31,29 @@ if TYPE_CHECKING:
 
 
 def connect(*, private: bool = False) -> Database:
-    """The server that NEO4J_URI names, or else the private one, which is set up and started if need be."""
-    own = os.environ.get("NEO4J_URI") and not private
-    connection = Connection.from_environment() if own else Connection.to_private(Server.private())
+    """Return the server that NEO4J_URI names, or else the private one, which is set up and started if need be.
+
+    Args:
+        private: Use the private server even if NEO4J_URI is set.
+
+    Raises:
+        KgembedError: If the server cannot be started or reached, or a newer kgembed has written to it.
+    """
+    database = unopened_database(private=private)
     try:
-        connection.format_version()
+        database.connection.format_version()
     except KgembedError:
-        connection.close()
+        database.close()
         raise
-    return Database(connection, None if own else Server.private())
+    return database
+
+
+def unopened_database(*, private: bool = False) -> Database:
+    """Return what `connect` does, but start no server yet. A first load is quicker before the server's first start."""
+    if os.environ.get("NEO4J_URI") and not private:
+        return Database(Connection.from_environment())
+    server = Server.private()
+    return Database(PrivateConnection(server), server)
 
 
 def status() -> Row:
@@ -51,7 +66,7 @@ def status() -> Row:
 
 
 class Database:
-    """Use it in a `with` block, from one thread. Leaving the block leaves the server running."""
+    """Use it in a `with` block. Threads may share it. Leaving the block leaves the server running."""
 
     def __init__(self, connection: Connection, server: Server | None = None) -> None:
         self.connection, self.server = connection, server
@@ -94,7 +109,8 @@ class Database:
 
         if name is not None:
             check_name("source", name)
-        self.connection.check_initialised()
+        if not self.server:
+            self.connection.check_initialised()
         source = read_source(loader, None if path is None else Path(path), options)
         record = ingest(
             self.connection,
@@ -108,7 +124,8 @@ class Database:
 
     def ensure_wordnet(self) -> None:
         """Load WordNet 3.0, unless the source `wordnet` is there."""
-        if catalogue.sources(self.connection).get("wordnet", {}).get("state") != catalogue.COMPLETE:
+        is_new_home = self.server is not None and not self.server.data.has_databases()
+        if is_new_home or catalogue.sources(self.connection).get("wordnet", {}).get("state") != catalogue.COMPLETE:
             self.ingest("wordnet")
 
     def sources(self) -> list[Row]:

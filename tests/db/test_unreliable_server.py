@@ -15,6 +15,7 @@ import kgembed
 from kgembed import KgembedError, store
 from kgembed.db import catalogue, connection, failures, write_back
 from kgembed.db.connection import Connection
+from kgembed.db.private_connection import PrivateConnection
 from kgembed.db.server import Server
 from kgembed.workflows.database import Database
 
@@ -188,7 +189,8 @@ def server_with(setting, folder, monkeypatch):
     try:
         with monkeypatch.context() as patch:
             patch.setattr(subprocess, "Popen", Configured)
-            Connection.to_private(server).close()
+            with Database(PrivateConnection(server)) as database:
+                database.init()
         with Database(Connection(server.uri, "neo4j", server.password(), None)) as database:
             yield database
     finally:
