@@ -49,7 +49,7 @@ def word2vec(corpus: Corpus, entries: Entries, settings: Settings) -> Floats:
     inputs, _ = skipgram(
         subsampled_chunks(),
         len(starts) * settings.epochs,
-        expected_counts / expected_counts.sum(),
+        (expected_counts / expected_counts.sum()).astype(np.float32),
         dim=settings.dim,
         window=settings.reach,
         negatives=_NEGATIVES,
