@@ -1,9 +1,9 @@
 """What a method returns, and what is saved."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,11 +11,16 @@ from kgembed.errors import KgembedError, UnknownWordError
 from kgembed.labels import SYNSET, WORD, common_kind, main_labels, qualified_key, qualified_keys
 from kgembed.numerics.arrays import Array, Floats, Ints
 from kgembed.numerics.edges import SPLITS, Edges
+from kgembed.semantics.token_table import TokenTable
 from kgembed.support.provenance import Selection, SourceRecord
+from kgembed.text.accents import AccentIndex
 from kgembed.text.base_forms import find_word
 from kgembed.text.lexicon import Lexicon
 from kgembed.text.words import language_tag, normalise, split_key, word_key
 from kgembed.vectors import UnplacedError, Vectors
+
+if TYPE_CHECKING:
+    from kgembed.semantics.texts import Texts
 
 # The names of the arrays in `NeighbourLists.weights`.
 WEIGHT_ARRAYS = tuple(f"{role}/{part}" for role in ("queries", "documents") for part in ("data", "indices", "indptr"))
@@ -66,6 +71,7 @@ class Model:
         triples: The graph's edges between rows of `vectors`, with their splits, where links can be scored.
         lexicon: What is needed to find a word from its inflections.
         uses: How common each word is as each part of speech.
+        tokens: Vectors for the words in the nodes' text, if the nodes are not words themselves.
         name: The name that the model is saved and written under.
         method: The method that trained it.
         settings: The method's settings.
@@ -85,6 +91,7 @@ class Model:
     triples: Edges | None = None
     lexicon: Lexicon | None = None
     uses: Floats | None = None
+    tokens: TokenTable | None = None
     name: str = ""
     method: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -213,10 +220,16 @@ class Model:
             return "" if self._has_node(key) else None
 
         if base_forms:
-            irregular = self.lexicon.irregular.get(name, []) if self.lexicon else []
+            irregular = self.lexicon.irregular.get(name, []) if self.lexicon and lang == "en" else []
             name = find_word(name, lang, parts_of_speech, irregular) or name
         key = word_key(name, lang, self.langs)
-        return key if self._has_node(key) else None
+        if self._has_node(key):
+            return key
+        return self._accents.restore(key) if base_forms else None
+
+    @cached_property
+    def _accents(self) -> AccentIndex:
+        return AccentIndex([*self.keys, *self.unplaced])
 
     def _has_node(self, key: str) -> bool:
         return key in self.key_to_index or key in self._unplaced
@@ -224,6 +237,65 @@ class Model:
     @cached_property
     def _unplaced(self) -> frozenset[str]:
         return frozenset(self.unplaced)
+
+    def embed(self, texts: str | Iterable[str], lang: str | None = None, *, strict: bool = True) -> Floats:
+        """Return unit vectors for any texts, in the space of the model's nodes.
+
+        A word or node of the model gets its own vector. Any other text is the sum of its words' vectors, in which
+        rarer words weigh more. Inflections, compounds, derivations and typos are read as the words behind them.
+
+        Args:
+            texts: Some texts, which give a matrix with a row for each, or one text, which gives one vector.
+            lang: Their language, in a model of several. By default it is the model's first.
+            strict: Whether a text in which nothing is known is an error. Otherwise its row is all zeros.
+
+        Raises:
+            UnknownTextError: If nothing is known in a text and `strict` is set. It is a `KgembedError`.
+            KgembedError: If the model has no vectors or lacks the language, or one of `texts` is not a string.
+
+        Examples:
+            >>> model.embed(["river bank", "a person who studies stars"]).shape
+            (2, 300)
+        """
+        if isinstance(texts, str):
+            return np.asarray(self.embed([texts], lang, strict=strict)[0])
+        return self.texts(lang).embed(list(texts), strict=strict)
+
+    def embed_query(self, text: str) -> list[float]:
+        """Return what `embed` does for one text, as a list. neo4j-graphrag and LangChain call this."""
+        return self.embed_documents([text])[0]
+
+    def embed_documents(self, texts: Iterable[str]) -> list[list[float]]:
+        """Return what `embed` does for some texts, as lists. LangChain calls this."""
+        vectors: list[list[float]] = np.atleast_2d(self.embed(texts)).tolist()
+        return vectors
+
+    def texts(self, lang: str | None = None) -> Texts:
+        """Return the part of the model that reads the text of one language, by default of its first."""
+        from kgembed.semantics.texts import Texts
+
+        tag = self._language(lang)
+        if tag not in self._texts:
+            self._texts[tag] = Texts(self, tag)
+        return self._texts[tag]
+
+    @cached_property
+    def _texts(self) -> dict[str, Texts]:
+        return {}
+
+    def _language(self, lang: str | None) -> str:
+        tag = language_tag(lang) if lang else self.langs[0]
+        if tag not in self.langs:
+            raise KgembedError(f"{self.name} has no {tag} words; it has {', '.join(self.langs)}")
+        return tag
+
+    def rotated(self, rotation: Array) -> Model:
+        """Return the model with all that lies in its space, but for `parameters`, times an orthogonal matrix."""
+        rotation = np.asarray(rotation, np.float32)
+        spaces = {
+            label: Vectors(each.keys, each.matrix @ rotation, each.unplaced) for label, each in self.spaces.items()
+        }
+        return replace(self, spaces=spaces, tokens=self.tokens and self.tokens.mapped(rotation))
 
     def with_vectors_of(self, keys: Collection[str], synsets: Collection[str] = ()) -> Model:
         """Return the model with only some of its vectors. The lexicon, uses and triples follow.
@@ -285,9 +357,7 @@ class Model:
         Raises:
             KgembedError: If the model does not have the language.
         """
-        tag = language_tag(lang) if lang else self.langs[0]
-        if tag not in self.langs:
-            raise KgembedError(f"{self.name} has no {tag} words; it has {', '.join(self.langs)}")
+        tag = self._language(lang)
         if len(self.langs) == 1:
             return self
         suffix = f"@{tag}"

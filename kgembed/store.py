@@ -14,6 +14,7 @@ from kgembed.errors import KgembedError, for_caller, option
 from kgembed.model import WEIGHT_ARRAYS, Model, NeighbourLists
 from kgembed.numerics.arrays import Array, from_json_array, open_arrays, to_json_array, with_prefix, without_prefix
 from kgembed.numerics.edges import Edges
+from kgembed.semantics.token_table import TokenTable
 from kgembed.support import folders
 from kgembed.support.files import StrPath, locked, open_binary, replacing, zip_members
 from kgembed.support.provenance import Selection, SourceRecord, check_name
@@ -24,6 +25,8 @@ FORMAT_VERSION = 1
 # The fields of a model that its record holds as they are. A record need not have the optional ones.
 _FIELDS = ("method", "settings", "fingerprint", "seconds")
 _OPTIONAL_FIELDS = ("text_checksum", "graph_checksum")
+# The fields that save and read their own arrays.
+_PARTS: dict[str, Any] = {"tokens": TokenTable}
 
 
 def model_path(name: str) -> Path:
@@ -83,6 +86,9 @@ def save_model(model: Model) -> Path:
     if lexicon := model.lexicon:
         irregular = to_json_array(lexicon.irregular)
         arrays |= with_prefix("lexicon", {"senses": lexicon.senses, "tags": lexicon.tags, "irregular": irregular})
+    for name in _PARTS:
+        if part := getattr(model, name):
+            arrays |= with_prefix(name, part.to_arrays())
     if model.uses is not None:
         arrays["uses"] = model.uses
     if model.unplaced:
@@ -147,6 +153,9 @@ def _read(path: Path) -> Model:
             lexicon = Lexicon(arrays["senses"], arrays["tags"], from_json_array(arrays["irregular"]))
         if arrays := without_prefix("triples", file):
             triples = Edges.from_arrays(arrays)
+        parts = {
+            name: kind.from_arrays(found) for name, kind in _PARTS.items() if (found := without_prefix(name, file))
+        }
         model = Model(
             spaces=spaces,
             parameters=parameters,
@@ -158,6 +167,7 @@ def _read(path: Path) -> Model:
             name=path.stem,
             sources=tuple(SourceRecord(**source) for source in record["sources"]),
             selection=Selection.from_record(record["selection"]),
+            **parts,
             **{key: record[key] for key in (*_FIELDS, *_OPTIONAL_FIELDS)},
         )
         return model.with_unplaced(from_json_array(file["unplaced"])) if "unplaced" in file else model

@@ -10,10 +10,12 @@ from kgembed.errors import KgembedError
 from kgembed.graph import Graph
 from kgembed.labels import SYNSET, WORD, main_labels
 from kgembed.methods.holdout import hold_out
+from kgembed.methods.node_texts import node_texts
 from kgembed.methods.resources import check_room
 from kgembed.methods.settings import BaseSettings
 from kgembed.methods.uses import word_uses
 from kgembed.model import Model
+from kgembed.semantics.token_table import TokenTable
 from kgembed.support.progress import note
 from kgembed.vectors import Vectors
 
@@ -49,9 +51,11 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
     unplaced = _unplaced(trained, training, needs_edges=getattr(method, "NEEDS_EDGES", True))
     # How common a word is gives no link away, so it is counted with the text that a hold-out hides.
     with_text = replace(training, nodes=graph.nodes) if settings.holdout else training
+    spaces = _spaces_by_label(trained, graph)
     model = replace(
         trained,
-        spaces=_spaces_by_label(trained, graph),
+        spaces=spaces,
+        tokens=trained.tokens or _token_table(with_text, spaces, unplaced),
         triples=triples,
         lexicon=graph.lexicon if graph.is_wordnet else None,
         uses=word_uses(with_text, graph.keys),
@@ -61,6 +65,16 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
         graph_checksum=graph.content_checksum,
     )
     return _cut(model, graph, {*trained.keys} - unplaced, unplaced)
+
+
+def _token_table(graph: Graph, spaces: dict[str, Vectors], unplaced: set[str]) -> TokenTable | None:
+    """The table of a method that makes none. Words need none, and names alone give one when it is asked for."""
+    nodes = graph.nodes.iloc[: graph.size]
+    if graph.kind == WORD or not (nodes["text"].any() or nodes["aliases"].any()):
+        return None
+    matrix = np.vstack([spaces[label].matrix for label in main_labels(spaces)])
+    matrix[pd.Index(graph.keys).isin(unplaced)] = 0
+    return TokenTable.of(node_texts(graph), matrix)
 
 
 def _spaces_by_label(trained: Model, graph: Graph) -> dict[str, Vectors]:

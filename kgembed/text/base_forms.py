@@ -1,8 +1,9 @@
-"""The one look-up of base forms: which word of a vocabulary an inflected English form stands for.
+"""The one look-up of base forms: which word of a vocabulary an inflected form stands for.
 
-Cutting off an ending only proposes a base form. The proposal stands if English spells that word's inflection this
-way, and if the lexicon gives the word a part of speech that takes the ending. So `taller` is `tall`, but `timer` is
-neither `tim` nor `time`. Where no lexicon describes a word, only its regular plural leads to it.
+Other languages have a dictionary of forms (see `lemmatiser`). In English, cutting off an ending only proposes a base
+form. The proposal stands if English spells that word's inflection this way, and if the lexicon gives the word a part
+of speech that takes the ending. So `taller` is `tall`, but `timer` is neither `tim` nor `time`. Where no lexicon
+describes a word, only its regular plural leads to it.
 
 The endings are those of WordNet's `morphy`. NLTK has them too, but takes longer to import than `neighbours` may run.
 """
@@ -11,6 +12,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from kgembed.text.accents import without_accents
+from kgembed.text.lemmatiser import lemmas
 from kgembed.text.stop_words import STOP_WORDS
 
 type PartsOfSpeech = Callable[[str], str | None]
@@ -110,11 +113,11 @@ def readings(form: str, lang: str, parts_of_speech: PartsOfSpeech, irregular: Se
 
     Args:
         form: A word or phrase in its normal spelling (see `words.normalise`).
-        lang: Its language. Only English forms have base forms.
+        lang: Its language.
         parts_of_speech: What the vocabulary knows of each word.
         irregular: The words for which the lexicon lists this form as irregular, such as `goose` for `geese`.
     """
-    for reading in _proposals(form, lang, irregular):
+    for reading in proposals(form, lang, irregular):
         parts = parts_of_speech(reading.word)
         if parts is not None and _is_supported(form, reading, parts):
             yield reading
@@ -122,7 +125,14 @@ def readings(form: str, lang: str, parts_of_speech: PartsOfSpeech, irregular: Se
 
 def words_to_check(form: str, lang: str, irregular: Sequence[str] = ()) -> list[str]:
     """Return every word that `readings` may ask about, so that a database can fetch them all in one query."""
-    return list(dict.fromkeys(reading.word for reading in _proposals(form, lang, irregular)))
+    return list(dict.fromkeys(reading.word for reading in proposals(form, lang, irregular)))
+
+
+def stem(form: str, lang: str) -> str:
+    """Return what the inflections of a word have in common, without a lexicon: `sauc` for `sauce` and `sauces`."""
+    if lang != "en":
+        return next(lemmas(form, lang), form)
+    return next(_without_ending(form, is_alone=True), Reading(form, "")).word.removesuffix("e")
 
 
 def _is_supported(form: str, reading: Reading, parts: str) -> bool:
@@ -133,12 +143,16 @@ def _is_supported(form: str, reading: Reading, parts: str) -> bool:
     return reading.pos == "n" and not form.endswith(_DOUBTFUL_PLURAL_ENDINGS)
 
 
-def _proposals(form: str, lang: str, irregular: Sequence[str]) -> Iterator[Reading]:
+def proposals(form: str, lang: str, irregular: Sequence[str]) -> Iterator[Reading]:
+    """Yield a form and then each base form that it could have, whether or not a vocabulary has that word."""
     yield Reading(form, "")
-    if lang != "en":
-        return
     for base in irregular:
         yield Reading(base, "")
+    if lang != "en":
+        yield from (Reading(base, "") for base in lemmas(form, lang))
+        return
+    if (plain := without_accents(form)) != form:  # English dictionaries mostly write `cafe` and `naive`
+        yield from proposals(plain, lang, ())
     if not form.endswith(_ENDINGS):
         return
     # In a phrase or a compound, it is the last word that inflects.

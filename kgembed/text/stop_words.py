@@ -1,4 +1,4 @@
-"""English function words, which say nothing of what a text is about."""
+"""Function words, which say nothing of what a text is about."""
 
 _DETERMINERS = "a all an any both each few more most no other own same some such that the these this those"
 _PRONOUNS = """
@@ -33,3 +33,30 @@ _IN_GLOSSES = """
 # A definition needs its own list. It keeps `above` and `against`, which can be the point of a definition, and drops
 # a lexicographer's fillers. Many of these are in WordNet by accident: `a` as a vitamin, `who` as an organisation.
 GLOSS_STOP_WORDS = frozenset(_IN_GLOSSES.split())
+
+_WITH_MEANING = """
+    above again against before below between down few more most off once out over own same through too under up
+"""
+_IN_RUNNING_TEXT = (GLOSS_STOP_WORDS | STOP_WORDS | {"somebody", "must", "might"}) - set(_WITH_MEANING.split())
+
+# Articles, and the commonest prepositions, conjunctions, pronouns and auxiliaries. A wordnet has many of them by
+# accident: Spanish `la` is also a note, and Danish `for` a lining.
+_IN_OTHER_LANGUAGES = {
+    "ca": "a al amb com d de del el els en es és i l la les o per què que ser un una",
+    "da": "af at de den der det en er et for fra han har hun i ikke jeg man med og om på sig som til var ved",
+    "de": "an auf das dem den der des die ein eine einem einen einer es für im in ist mit oder sich und von zu",
+    "es": """a al algo como con de del el en era es esta este fue ha la las le lo los me mi muy no o para pero por que
+        se si sin sobre son su sus te tu un una unas unos y ya yo""",
+    "fr": "a à au aux avec ce dans de des du elle en est et il l la le les ne ou par pas pour que qui se sur un une",
+    "it": "a al che con da del della di e è gli i il in l la le lo non o per si su un una uno",
+    "nl": "aan dat de die een en het in is met niet of om op te van voor zijn",
+    "pt": "a ao as com da das de do dos e é em na no o os ou para por que se um uma",
+    "sv": "att av de den det en ett för han har hon i inte jag med och om på som till var är",
+}
+
+
+def function_words(lang: str) -> frozenset[str]:
+    """Return the words that are passed over in a language's running text. Not every language has such a list."""
+    if lang == "en":
+        return _IN_RUNNING_TEXT
+    return frozenset(_IN_OTHER_LANGUAGES.get(lang.partition("-")[0], "").split())

@@ -13,6 +13,7 @@ LINE_END = "\n"
 _WORD = r"\w+(?:['-]\w+)*"
 _WORDS = regex.compile(_WORD)
 _WORDS_AND_LINE_ENDS = regex.compile(rf"{_WORD}|{LINE_END}")
+_WORDS_AND_MARKS = regex.compile(r"[^\W_]+(?:['\N{RIGHT SINGLE QUOTATION MARK}-][^\W_]+)*|[^\w\s]")
 _WORD_PARTS = regex.compile(r"[^\W_]+")
 _TREEBANK_TOKENS = regex.compile(r"\w+(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|\w+|[^\w\s]")
 
@@ -25,6 +26,11 @@ def words(text: str) -> list[str]:
 def words_and_line_ends(text: str) -> list[str]:
     """Return what `words` does, with `LINE_END` wherever a line ends, so that one call can split many lines."""
     return _find(_WORDS_AND_LINE_ENDS, text)
+
+
+def words_and_marks(text: str) -> list[str]:
+    """Return the words of a text and its punctuation marks, which no phrase crosses. An underscore is a space."""
+    return _find(_WORDS_AND_MARKS, text)
 
 
 def word_parts(text: str) -> list[str]:

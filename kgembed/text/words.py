@@ -1,7 +1,7 @@
 """How words, languages and parts of speech are spelled in keys."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from kgembed.errors import KgembedError
 
@@ -9,15 +9,6 @@ PARTS_OF_SPEECH = "nvar"
 _POS_NAMES = {"noun": "n", "verb": "v", "adjective": "a", "adj": "a", "s": "a", "adverb": "r", "adv": "r"}
 # Wordnets name one member of a macrolanguage, where users and other data name the language itself.
 _USUAL_TAGS = {"cmn": "zh", "cmn-hans": "zh", "als": "sq", "arb": "ar", "zsm": "ms", "pes": "fa", "swh": "sw"}
-
-# WordNet's rules of detachment. NLTK has them too, but takes longer to import than `neighbours` may run.
-ENDINGS = {
-    "n": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "a": "er: est: er:e est:e",
-}
-_RULES = [(pos, *rule.split(":")) for pos, rules in ENDINGS.items() for rule in rules.split()]
-_RULES_BY_LAST_LETTER = {ending[-1]: [rule for rule in _RULES if rule[1][-1] == ending[-1]] for _, ending, _ in _RULES}
 
 
 def normalise(word: str) -> str:
@@ -64,14 +55,3 @@ def split_key(key: str, langs: Sequence[str]) -> tuple[str, str]:
     """Return the name and the language in a word's key. A key without a language is in the first of `langs`."""
     name, _, lang = key.rpartition("@")
     return (name, lang) if len(langs) > 1 and lang in langs else (key, langs[0])
-
-
-def readings(name: str, lang: str = "en", irregular_bases: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
-    """The words that a name may stand for, likeliest first, each with the part of speech it must have, if any."""
-    yield name, ""
-    if lang != "en":
-        return
-    yield from ((base, "") for base in irregular_bases)
-    for pos, ending, replacement in _RULES_BY_LAST_LETTER.get(name[-1:], ()):
-        if name.endswith(ending) and len(name) > len(ending):
-            yield name.removesuffix(ending) + replacement, pos

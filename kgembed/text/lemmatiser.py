@@ -1,0 +1,50 @@
+"""The base forms of words in languages other than English, from the dictionaries of simplemma."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from kgembed.text.accents import with_one_accent
+
+# simplemma's names for languages that wordnets name otherwise.
+_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}
+_LONGEST_WORD = 40
+
+
+def lemmas(form: str, lang: str) -> Iterator[str]:
+    """Yield the base forms that a word or phrase may have, likeliest first. A language without a dictionary has none.
+
+    Args:
+        form: A word or phrase in lower case. A word may lack an accent, where only one base form fits.
+        lang: The tag of its language.
+    """
+    look_up = _dictionary(lang)
+    if look_up is None:
+        return
+    words = form.split(" ")
+    bases = [_lemma(word, look_up) for word in words]
+    # A phrase may inflect its first word (`estaciones de tren`), its last, or all of them (`osos polares`).
+    proposals = ([bases[0], *words[1:]], [*words[:-1], bases[-1]], bases)
+    yield from dict.fromkeys(base for base in map(" ".join, proposals) if base != form)
+
+
+def _lemma(word: str, look_up: Callable[[str], str | None]) -> str:
+    if not 0 < len(word) <= _LONGEST_WORD:
+        return word
+    if lemma := look_up(word):
+        return lemma.lower()
+    found = {lemma.lower() for spelling in with_one_accent(word) if (lemma := look_up(spelling))}
+    return found.pop() if len(found) == 1 else word
+
+
+@cache
+def _dictionary(lang: str) -> Callable[[str], str | None] | None:
+    """Only listed forms count. simplemma's rules for other words would lead a name or a typo to a stranger."""
+    from simplemma.strategies import DictionaryLookupStrategy
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = lang.partition("-")[0]
+    code = _CODES.get(code, code)
+    if code not in SUPPORTED_LANGUAGES:
+        return None
+    strategy = DictionaryLookupStrategy()
+    return lambda word: strategy.get_lemma(word, code)
