@@ -13,7 +13,7 @@ import psutil
 
 from kgembed.db.server import browser, configuration, jars, processes
 from kgembed.db.server.data_folder import DataFolder
-from kgembed.db.server.java import STATIC_FILES, find_java
+from kgembed.db.server.java import find_java
 from kgembed.errors import KgembedError, for_caller
 from kgembed.support import folders
 from kgembed.support.progress import progress
@@ -129,6 +129,7 @@ class Server:
         from kgembed.support.files import replacing
 
         jars.download()
+        browser.install()
         # Without `web`, even an empty one, Neo4j serves no Browser.
         for name in ("conf", "import", "logs", "plugins", "run", "web"):
             (self.folder / name).mkdir(exist_ok=True)
@@ -164,7 +165,6 @@ class Server:
             self.data.adopt_staging()
 
     def _run(self, data_folder: Path, answers: Callable[[], bool]) -> None:
-        browser.install(jars.browser_jar(), self.folder / STATIC_FILES)
         # Another program can take a port between our look at it and the server's binding it.
         for _ in range(3):
             self.configure(data_folder)

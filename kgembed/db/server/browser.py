@@ -1,12 +1,13 @@
 """Neo4j Browser: its address, our copy of its files, and the style and guide that it shows after login."""
 
 import re
-import shutil
 import zipfile
 from pathlib import Path
 from urllib.parse import urlencode
 
+from kgembed.db.server import jars
 from kgembed.db.server.guide import guide
+from kgembed.support.provenance import checksum_of
 
 # Browser loads these whatever the telemetry settings say. Its jar is checksummed, so the patterns cannot drift.
 _OUTSIDE_REQUESTS = {
@@ -35,15 +36,28 @@ def server_settings(http_port: int) -> dict[str, str]:
     }
 
 
-def install(jar: Path, folder: Path) -> None:
-    """Unpack Browser without its requests to other sites, and add the style and the guide."""
-    with zipfile.ZipFile(jar) as archive:
-        archive.extractall(folder)
-    pages = folder / "browser"
-    for script in [*pages.glob("app-*.js"), *pages.glob("ui-libs-*.js")]:
-        code = script.read_bytes()
-        for pattern, replacement in _OUTSIDE_REQUESTS.items():
-            code = re.sub(pattern.encode(), replacement.encode(), code)
-        script.write_bytes(code)
-    shutil.copyfile(Path(__file__).with_name("style.grass"), pages / "kgembed.grass")
-    (pages / "kgembed.html").write_text(guide(), encoding="utf-8")
+def jar() -> Path:
+    """Return the path of our copy of Browser, whose name changes with all that goes into it."""
+    return jars.folder() / f"browser-{checksum_of([_OUTSIDE_REQUESTS, _our_pages()])[:12]}.jar"
+
+
+def install() -> None:
+    """Make that copy if it is missing: Browser without its requests to other sites, and with the style and guide."""
+    from kgembed.support.files import replacing
+
+    if jar().exists():
+        return
+    with zipfile.ZipFile(jars.browser_jar()) as original, replacing(jar()) as file, zipfile.ZipFile(file, "w") as copy:
+        for name in original.namelist():
+            content = original.read(name)
+            if re.fullmatch(r"browser/(app|ui-libs)-.*\.js", name):
+                for pattern, replacement in _OUTSIDE_REQUESTS.items():
+                    content = re.sub(pattern.encode(), replacement.encode(), content)
+            copy.writestr(name, content)
+        for name, page in _our_pages().items():
+            copy.writestr(name, page)
+
+
+def _our_pages() -> dict[str, str]:
+    style = Path(__file__).with_name("style.grass").read_text(encoding="utf-8")
+    return {"browser/kgembed.grass": style, "browser/kgembed.html": guide()}

@@ -34,6 +34,8 @@ def settings(ports: dict[str, int], data_folder: str) -> dict[str, str]:
         "server.directories.import": "import",
         "dbms.security.auth_enabled": "true",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # By default a stopping server waits twice for five seconds, with no client left to wait for.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
         **browser.server_settings(ports["http"]),
     }
 

@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from kgembed.db.server import jars
+from kgembed.db.server import browser, jars
 from kgembed.support.progress import progress
 from kgembed.support.provenance import checksum_of
 
 OLDEST = 25
-STATIC_FILES = "run/static"
 _RECORDING = "run/classes.recording"
 _VECTOR_API = "jdk.incubator.vector"
 _OPENED = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 _FLAGS = (
     "-XX:+UseParallelGC",
+    "-Xlog:aot=error",  # else each class that the cache cannot hold gets a line
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-AOTAdapterCaching",  # it is machine code, and a cache folder may be shared between processors
@@ -42,7 +42,7 @@ class Java:
     def run(self, home: Path, arguments: Sequence[str], log: str) -> subprocess.Popen[bytes]:
         """Start a program of Neo4j's that may outlive us, with its output in the home's `logs` folder."""
         vector_api = [f"--add-modules={_VECTOR_API}"] if self.has_vector_api else []
-        class_path = os.pathsep.join([str(jars.libraries() / "*"), STATIC_FILES])
+        class_path = os.pathsep.join([str(jars.libraries() / "*"), str(browser.jar())])
         # Without a UTF-8 locale, Java cannot open a home with accents in its path.
         locale = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
@@ -62,7 +62,7 @@ class Java:
     def class_cache(self) -> Path:
         """Java's ahead-of-time cache of Neo4j's classes, which halves a start. It fits these very files alone."""
         files = [self.program.resolve(), *sorted(jars.libraries().glob("*.jar"))]
-        identity = checksum_of([_FLAGS, [(str(file), file.stat().st_mtime) for file in files]])
+        identity = checksum_of([_FLAGS, browser.jar().name, [(str(file), file.stat().st_mtime) for file in files]])
         return jars.folder() / f"classes-{identity[:12]}.aot"
 
     def use_class_cache(self) -> list[str]:
