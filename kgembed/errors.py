@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+_LISTED = 20
 _at_command_line = False
 
 
@@ -14,7 +15,8 @@ class UnknownWordError(KgembedError, KeyError):
     """A word that a model does not have. `suggestions` holds the closest spellings that it does."""
 
     def __init__(self, word: str, known: Iterable[str], where: str = "the model") -> None:
-        self.suggestions = get_close_matches(word.lower(), list(known), n=5, cutoff=0.7)
+        spellings = {key.lower(): key for key in known}
+        self.suggestions = [spellings[key] for key in get_close_matches(word.lower(), spellings, n=5, cutoff=0.7)]
         hint = f"; did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
         super().__init__(f"{word!r} is not in {where}{hint}")
 
@@ -47,5 +49,15 @@ def option(name: str, value: object = None) -> str:
 
 
 def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
+    """Raise `KgembedError` unless the value, which the message calls `what`, is one of the choices."""
     if value not in choices:
         raise KgembedError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
+
+
+def suggestions(typed: str, known: Iterable[str]) -> str:
+    """Return the end of a message about a misspelt name: the nearest known ones in any case, or else the first few."""
+    names = sorted(set(known))
+    close = get_close_matches(typed.lower(), {name.lower() for name in names}, n=3)
+    if close:
+        return f"did you mean {' or '.join(name for near in close for name in names if name.lower() == near)}?"
+    return f"there are: {', '.join(names[:_LISTED]) or 'none'}{', ...' if len(names) > _LISTED else ''}"

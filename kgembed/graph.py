@@ -92,7 +92,8 @@ class Graph:
         sources: The sources that the graph was exported from.
         selection: The part of them that was selected.
         wanted: The `keys` that a model of this graph is to keep, if not all. Training still sees the whole graph.
-        features: For each label that has numeric features, a matrix with a row for each of its nodes.
+        features: For each label that has numeric features, a matrix with a row for each of its nodes. NaN stands for
+            a missing value.
     """
 
     nodes: pd.DataFrame
@@ -108,7 +109,7 @@ class Graph:
         if SYNSET in self.labels[:-1]:
             raise KgembedError("a graph's synsets must come after its other nodes")
         for label, matrix in self.features.items():
-            if matrix.ndim != 2 or len(matrix) != self.count(label) or not np.isfinite(matrix).all():
+            if matrix.ndim != 2 or len(matrix) != self.count(label) or np.isinf(matrix).any():
                 raise KgembedError(f"the features of {label} must be finite numbers, with one row for each node")
 
     @classmethod
@@ -201,6 +202,19 @@ class Graph:
             for form in forms:
                 irregular.setdefault(form, []).append(key.removesuffix("@en"))
         return Lexicon(senses, tags, irregular)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The name to show for each of `keys` that has one."""
+        return {key: name for key, name in zip(self.keys, self.nodes["name"].tolist(), strict=False) if name}
+
+    @cached_property
+    def documents(self) -> list[str]:
+        """All that is written about each node. A projection's names are only for show, so there it is the `text`."""
+        if self.selection.labels:
+            return self.nodes["text"].tolist()
+        rows = zip(*(self.nodes[column].tolist() for column in ("name", "aliases", "text")), strict=True)
+        return ["\n".join(filter(None, (name, *aliases, text))) for name, aliases, text in rows]
 
     def has_source(self, kind: str) -> bool:
         """Return whether one of the graph's sources is of this kind, such as `associations`."""

@@ -1,6 +1,6 @@
 """The labels of kgembed's own nodes, and how graphs and models name nodes of several labels."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 WORD = "word"
 SYNSET = "synset"
@@ -31,3 +31,13 @@ def qualified_keys(keys_by_label: Mapping[str, Sequence[str]]) -> list[str]:
         (keys,) = keys_by_label.values()
         return list(keys)
     return [qualified_key(label, key) for label, keys in keys_by_label.items() for key in keys]
+
+
+def keys_by_label(keys: Iterable[str], labels: Collection[str]) -> dict[str, list[str]]:
+    """Return the plain keys of each label, from keys as `qualified_keys` spells them."""
+    prefixes = {label: qualified_key(label, "") if len(labels) > 1 else "" for label in labels}
+    keys = list(keys)
+    return {
+        label: [key.removeprefix(prefix) for key in keys if key.startswith(prefix)]
+        for label, prefix in prefixes.items()
+    }

@@ -82,6 +82,8 @@ class Model:
         graph_checksum: The `content_checksum` of the graph, or empty if that was not recorded.
         unplaced: The keys of the graph's nodes that have no vector, because no training edge says where they lie.
         names: The name to show for each of `keys` that has one.
+        contents: A hash of the text and features of each of `keys`, if the model can be updated.
+        drift: The share of the graph that has changed since training, summed over all updates.
         seconds: How long training took.
     """
 
@@ -102,6 +104,8 @@ class Model:
     graph_checksum: str = ""
     unplaced: tuple[str, ...] = ()
     names: dict[str, str] = field(default_factory=dict)
+    contents: Array | None = None
+    drift: float = 0.0
     seconds: float = 0.0
 
     def __repr__(self) -> str:
@@ -333,6 +337,7 @@ class Model:
             names={key: name for key, name in self.names.items() if key in wanted},
             lexicon=self.lexicon.take(np.flatnonzero(is_kept)) if self.lexicon else None,
             uses=None if self.uses is None else self.uses[is_kept],
+            contents=None if self.contents is None else self.contents[is_kept],
         )
         return smaller.with_unplaced(self.unplaced)
 

@@ -32,6 +32,7 @@ class Source:
     lemma_links   head, relation, tail, as rows of `lemmas`
     associations  cue, response, lang, count, strength, r1, r2, r3
     triples       head, relation, tail, weight, split
+    entities      name, and any of title, synonyms, text and features; the ends of triples need no row
     """
 
     kind: SourceKind
@@ -44,12 +45,13 @@ class Source:
     lemma_links: Columns = field(default_factory=dict)
     associations: Columns = field(default_factory=dict)
     triples: Columns = field(default_factory=dict)
+    entities: Columns = field(default_factory=dict)
     report: dict[str, int] = field(default_factory=dict)
 
     def checksum(self) -> str:
         """Return a hash of the content, so that the same data in another file or layout is the same source."""
         tables = (self.synsets, self.lemmas, self.synset_links, self.lemma_links)
-        return checksum_of([*tables, self.associations, self.triples])
+        return checksum_of([*tables, self.associations, self.triples, *filter(None, [self.entities])])
 
     def words(self) -> list[tuple[str, str]]:
         """Return the name and language of each word, sorted."""

@@ -91,6 +91,8 @@ def save_model(model: Model) -> Path:
             arrays |= with_prefix(name, part.to_arrays())
     if model.uses is not None:
         arrays["uses"] = model.uses
+    if model.contents is not None:
+        arrays |= {"contents": model.contents, "drift": np.array(model.drift)}
     if model.unplaced:
         arrays["unplaced"] = to_json_array(model.unplaced)
     if model.names:
@@ -163,6 +165,8 @@ def _read(path: Path) -> Model:
             triples=triples,
             lexicon=lexicon,
             uses=file.get("uses"),
+            contents=file.get("contents"),
+            drift=float(file.get("drift", 0)),
             names=from_json_array(file["names"]) if "names" in file else {},
             name=path.stem,
             sources=tuple(SourceRecord(**source) for source in record["sources"]),

@@ -8,19 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.numerics.arrays import Array, Ints, numbering
 from kgembed.source import Columns, Source
-from kgembed.support.files import plain_name
+from kgembed.support.files import StrPath, plain_name
 from kgembed.support.progress import note
 from kgembed.tables import Table
 from kgembed.tables.edge_columns import EDGES
+from kgembed.tables.node_columns import SPLIT_NAMES
 from kgembed.tables.roles import ColumnNames, Layout, settle
 
 from .edge_formats import UNTYPED, read_edges
+from .nodes import read_nodes
 
 _SPLIT_FILE = re.compile(r"(?:.*[._-])?(train|valid|validation|val|dev|test)(?:\.(?:txt|tsv|csv|xlsx|nt))?")
-_SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(("valid", "validation", "val", "dev"), "valid")
 _OTHER_FORMATS = (".ttl", ".rdf", ".owl", ".obo", ".n3", ".jsonld", ".json", ".xml", ".graphml", ".gml", ".gexf")
 
 # The head, relation, tail and split, and the weight.
@@ -28,7 +29,14 @@ WeightedTriple = tuple[tuple[str, str, str, str], float]
 
 
 def load(
-    path: Path | None = None, *, columns: ColumnNames | None = None, header: bool | None = None, encoding: str = "utf-8"
+    path: Path | None = None,
+    *,
+    columns: ColumnNames | None = None,
+    header: bool | None = None,
+    encoding: str = "utf-8",
+    nodes: StrPath | None = None,
+    node_columns: ColumnNames | None = None,
+    node_header: bool | None = None,
 ) -> Source:
     """Read a table of triples or edges, or a folder with a train file and perhaps a valid and a test file.
 
@@ -37,6 +45,9 @@ def load(
         columns: The role of each column: `head`, `relation`, `tail`, `weight`, `split`, or `-` to skip it.
         header: Whether the first row is a header. By default the file must show it.
         encoding: That of the files.
+        nodes: A table that gives the entities names, text and features. It may add entities that have no edge.
+        node_columns: The role of each of its columns: `id`, `name`, `text`, `features`, or `-` to skip it.
+        node_header: Whether its first row is a header.
 
     Returns:
         The distinct triples, sorted, with the weights of repeated ones summed.
@@ -47,7 +58,10 @@ def load(
     if path is None:
         raise KgembedError("name the file or folder that holds the triples")
     if plain_name(path).endswith(_OTHER_FORMATS) and path.is_file():
-        raise KgembedError(f"{path} is not a table; convert it to N-Triples, or to rows of head, relation and tail")
+        raise KgembedError(f"{path} is not a table; load OBO and RDF as an `ontology`, and convert others to rows")
+    if nodes is None and (node_columns, node_header) != (None, None):
+        raise KgembedError(f"{option('node_columns')} and {option('node_header')} need {option('nodes')}")
+    entities = read_nodes(Path(nodes), roles=node_columns, header=node_header, encoding=encoding) if nodes else {}
     number_of = numbering()
     cells, weights = array("i"), array("d")
     files = _split_files(path) if path.is_dir() else [(path, "train")]
@@ -58,7 +72,13 @@ def load(
         raise KgembedError(f"{path} holds no triples")
     triples = _merged(list(number_of), np.asarray(cells).reshape(-1, 4), np.asarray(weights))
     report = Counter({"rows read": len(weights), "summed: repeated triples": len(weights) - len(triples["head"])})
-    return Source("triples", triples=triples, report=dict(+report))
+    if entities:
+        linked, described = {*triples["head"], *triples["tail"]}, set(entities["name"])
+        if linked.isdisjoint(described):
+            raise KgembedError(f"no id in {nodes} is a head or tail in {path}; check {option('node_columns')}")
+        report["entities with no edge"] = len(described - linked)
+        report["entities that the table of nodes lacks"] = len(linked - described)
+    return Source("triples", triples=triples, entities=entities, report=dict(+report))
 
 
 def _merged(names: list[str], rows: Ints, weights: Array) -> Columns:
@@ -74,7 +94,7 @@ def _merged(names: list[str], rows: Ints, weights: Array) -> Columns:
 
 def _split_files(folder: Path) -> list[tuple[Path, str]]:
     matches = ((file, _SPLIT_FILE.fullmatch(plain_name(file))) for file in sorted(folder.iterdir()))
-    files = [(file, _SPLITS[match[1]]) for file, match in matches if match and not file.name.startswith(".")]
+    files = [(file, SPLIT_NAMES[match[1]]) for file, match in matches if match and not file.name.startswith(".")]
     splits = [split for _, split in files]
     if "train" not in splits or len(set(splits)) < len(splits):
         raise KgembedError(f"{folder} needs one train file, and at most one valid and one test file")
@@ -103,7 +123,7 @@ def _rows(table: Table, layout: Layout, file_split: str) -> Iterator[WeightedTri
         names = cells[head], UNTYPED if relation is None else cells[relation], cells[tail]
         if not all(names):
             raise table.error(line, "has an empty head, relation or tail")
-        its_split = file_split if split is None else _SPLITS.get(cells[split].lower())
+        its_split = file_split if split is None else SPLIT_NAMES.get(cells[split].lower())
         if its_split is None:
             raise table.error(line, "the split is not train, valid or test")
         yield (*names, its_split), 1.0 if weight is None else table.amount(line, cells[weight], "weight")

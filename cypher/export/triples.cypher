@@ -1,6 +1,7 @@
+// The relationships that leave some nodes, in groups, since sending a type and a split for each takes far longer.
 UNWIND $node AS node
-MATCH (head)-[r]->(tail:Entity)
-WHERE id(head) = node AND tail.source = head.source AND ($nodes IS NULL OR id(tail) IN $nodes)
-  AND ($relations IS NULL OR type(r) IN $relations)
-RETURN collect(node) AS head, collect(type(r)) AS relation, collect(id(tail)) AS tail,
-       collect(coalesce(r.weight, 1.0)) AS weight, collect(coalesce(r.split, 'train')) AS split
+MATCH (head)-[r]->(tail)
+WHERE id(head) = node AND ($nodes IS NULL OR id(tail) IN $nodes) AND ($relations IS NULL OR type(r) IN $relations)
+WITH type(r) AS relation, r.split AS split,
+     collect(node) AS head, collect(id(tail)) AS tail, collect(coalesce(r.weight, 1)) AS weight
+RETURN collect([relation, split, head, tail, weight]) AS groups

@@ -1,4 +1,6 @@
-// The vector of a synset, an entity or a node of the user's own. Keys may be stored as numbers.
-MATCH (n:{{label}})
-WHERE n.{{key}} IN $spellings AND n[$model] IS NOT NULL AND ($source IS NULL OR n.source = $source)
-RETURN n[$model] AS vector LIMIT 1
+// Nodes of a label by their key, which may be stored as a number. `home` is the label that the model has a node under.
+MATCH (n:{{label}}) WHERE n.{{key}} IN $spellings AND ($source IS NULL OR n.source = $source)
+WITH n, [i IN range(0, size($labels) - 1) WHERE $labels[i] IN labels(n)][0] AS home
+RETURN home, toStringOrNull(n[$keys[home]]) AS key, toStringOrNull(n[$titles[home]]) AS name, n[$model] AS vector,
+       0 AS rank
+LIMIT 20

@@ -10,6 +10,8 @@ WITH node, CASE
 END AS cosine
 WHERE cosine IS NOT NULL
 WITH node, cosine ORDER BY cosine DESC LIMIT $candidates
-RETURN count(*) AS count, collect(
-  [toStringOrNull(node[$key]), cosine, node[$uses], CASE WHEN node:Synset THEN node.definition END]
-) AS found
+WITH node, cosine, [i IN range(0, size($labels) - 1) WHERE $labels[i] IN labels(node)][0] AS home
+RETURN count(*) AS count, collect([
+  toStringOrNull(node[$keys[home]]), cosine, node[$uses], CASE WHEN node:Synset THEN node.definition END,
+  $labels[home], toStringOrNull(node[$titles[home]])
+]) AS found

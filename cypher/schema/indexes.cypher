@@ -1,1 +1,1 @@
-SHOW INDEXES YIELD name, labelsOrTypes, properties, state, populationPercent, failureMessage
+SHOW INDEXES YIELD name, labelsOrTypes, properties, state, populationPercent, failureMessage, options

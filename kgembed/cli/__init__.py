@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kgembed.cli import ask, db, demo, evaluate, export, links, models, sources, study, train
+from kgembed.cli import ask, db, demo, evaluate, export, links, models, nodes, sources, study, train
 from kgembed.cli.common import group
 from kgembed.errors import KgembedError, speak_to_command_line
 from kgembed.support.progress import note
@@ -35,10 +35,13 @@ app.command()(sources.ingest)
 app.add_typer(sources.app, name="sources")
 app.add_typer(export.app, name="export")
 app.command(help=train.HELP, context_settings=train.PASS_THROUGH)(train.train)
+app.command()(nodes.update)
 app.command("import")(models.import_vectors)
 app.add_typer(models.app, name="models")
 app.add_typer(ask.app)
 app.command()(links.predict)
+app.command()(nodes.duplicates)
+evaluate.app.command("nodes")(nodes.evaluate_nodes)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(study.study)
 

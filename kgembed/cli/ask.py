@@ -1,6 +1,7 @@
 """Commands that put a question to the database."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,18 +18,20 @@ ToLang = Annotated[str | None, typer.Option(help="The other side's language. [de
 @app.command("neighbors", hidden=True)
 @app.command()
 def neighbours(
-    word: Annotated[str, typer.Argument(help="A word, a synset such as bank.n.01, or an entity.")],
+    word: Annotated[str, typer.Argument(help="A word, a synset such as bank.n.01, or a node's key or name.")],
     model: ModelOption = None,
     k: Count = 10,
     lang: Lang = None,
     to_lang: ToLang = None,
+    to_label: Annotated[str | None, typer.Option(help="The neighbours' label. [default: the node's]")] = None,
     pos: Annotated[str | None, typer.Option(help="Only these parts of speech: n,v,a,s,r")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Plain cosine order, with no lift for common words.")] = False,
     as_json: Json = False,
 ) -> None:
-    """List the nearest words."""
+    """List the nearest words or nodes."""
     with database() as db:
-        show(db.neighbours(word, model, k, lang=lang, to_lang=to_lang, pos=pos or (), raw=raw), as_json)
+        rows = db.neighbours(word, model, k, lang=lang, to_lang=to_lang, to_label=to_label, pos=pos or (), raw=raw)
+    show(rows, as_json)
 
 
 @app.command()
@@ -71,15 +74,16 @@ def plot(words: list[str], output: Output, model: ModelOption = None, k: Count =
 
 @app.command()
 def query(
-    cypher: str,
+    cypher: Annotated[str | None, typer.Argument(help="One statement.")] = None,
+    file: Annotated[Path | None, typer.Option(help="A script of statements, each ending in a semicolon.")] = None,
     param: Annotated[list[str] | None, typer.Option(help="name=value; the value is JSON, or else text.")] = None,
     write: Annotated[bool, typer.Option("--write", help="Let the query change the database.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Run a Cypher query, read-only unless --write."""
+    """Run a Cypher query or script, read-only unless --write."""
     parameters = dict(map(_parameter, param or ()))
     with database() as db:
-        show(db.query(cypher, parameters, write=write), as_json)
+        show(db.query(cypher, parameters, file=file, write=write), as_json)
 
 
 def _parameter(text: str) -> tuple[str, Any]:

@@ -13,6 +13,7 @@ from kgembed.cli.table_options import Encoding, Header
 from kgembed.errors import KgembedError, option
 
 if TYPE_CHECKING:
+    from kgembed.db.projection_choice import ProjectionOptions
     from kgembed.db.scope import Restrictions
     from kgembed.graph import Graph
     from kgembed.workflows.database import Database
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class SelectionOptions:
-    """The options that choose a graph: sources and restrictions, or a query."""
+    """The options that choose a graph: sources and restrictions, labels, or a query."""
 
     graph: Annotated[list[str] | None, Option(help="The source, or a wordnet and norms. [default: wordnet]")] = None
     vocab_size: Annotated[int | None, Option(help="Only this many of the most connected words.")] = None
@@ -34,8 +35,10 @@ class SelectionOptions:
     lang: Annotated[list[str] | None, Option(help="The languages of the words: en,da")] = None
     responses: Annotated[str | None, Option(help="Of association norms: r1 or r123. [default: all]")] = None
     cypher: Annotated[Path | None, Option(help="A file with a query that returns head, relation, tail.")] = None
-    label: Annotated[str | None, Option(help="With --cypher: the label of the nodes that get vectors.")] = None
-    key: Annotated[str | None, Option(help="With --cypher: their property that the query returns.")] = None
+    label: Annotated[list[str] | None, Option(help="The labels of your own nodes: Movie,Person")] = None
+    key: Annotated[list[str] | None, Option(help="Their keys: Movie.title,Person.name [default: unique ones]")] = None
+    text: Annotated[list[str] | None, Option(help="Their properties that hold text: title,tagline")] = None
+    features: Annotated[list[str] | None, Option(help="Their properties that hold numbers or lists of them.")] = None
 
     def restrictions(self) -> Restrictions:
         """Return the keywords of `Database.export`, with the word lists read.
@@ -45,8 +48,10 @@ class SelectionOptions:
         """
         if self.cypher:
             raise KgembedError("this command takes no --cypher")
-        if self.label or self.key:
-            raise KgembedError("--label and --key need --cypher")
+        if self.label:
+            raise KgembedError("this command takes no --label")
+        if self.key or self.text or self.features:
+            raise KgembedError("--key, --text and --features need --label")
         if not (self.vocab or self.keep) and (self.columns or self.encoding or self.header is not None):
             raise KgembedError("--columns, --header and --encoding say how to read a --vocab or --keep file")
         return {
@@ -67,6 +72,9 @@ class SelectionOptions:
         """
         if self.cypher:
             return self._export_query(db, self.cypher)
+        if self.label:
+            self._refuse_all_but("label", "relations")
+            return db.export_labels(relations=self.relations, **self._projection())
         if method:
             return db.export_for(method, self.graph, **self.restrictions())
         return db.export(self.graph or "wordnet", **self.restrictions())
@@ -74,13 +82,19 @@ class SelectionOptions:
     def _export_query(self, db: Database, file: Path) -> Graph:
         from kgembed.support.files import read_text
 
-        for name, value in vars(self).items():
-            if value is not None and name not in ("cypher", "label", "key", "lang"):
-                raise KgembedError(f"--cypher takes no {option(name)}; narrow the query itself")
+        self._refuse_all_but("cypher", "lang")
         lang, *others = self.lang or ["en"]
         if others or "," in lang:
             raise KgembedError("--cypher takes one --lang")
-        return db.export_cypher(read_text(file), label=self.label, key=self.key, lang=lang)
+        return db.export_cypher(read_text(file), lang=lang, **self._projection())
+
+    def _projection(self) -> ProjectionOptions:
+        return {"label": self.label, "key": self.key, "text": self.text, "features": self.features}
+
+    def _refuse_all_but(self, main: str, other: str) -> None:
+        for name, value in vars(self).items():
+            if value is not None and name not in (main, other, *self._projection()):
+                raise KgembedError(f"{option(main)} takes no {option(name)}; narrow the graph with a --cypher query")
 
     def _words_in(self, files: list[Path]) -> list[str]:
         from kgembed.word_lists import read_words

@@ -18,19 +18,24 @@ _COLUMNS = ("name", "state", "kind", "version", "langs", "words", "synsets", "en
 
 
 def ingest(
-    loader: Annotated[str, typer.Argument(help="wordnet, swow or triples.")],
+    loader: Annotated[str, typer.Argument(help="wordnet, swow, triples or ontology.")],
     path: Annotated[Path | None, typer.Argument(help="A file, folder or archive. WordNet 3.0 needs none.")] = None,
     name: Annotated[str | None, typer.Option(help="The source's name. [default: the loader's]")] = None,
     lang: Lang = None,
     columns: Columns = None,
     header: Header = None,
     encoding: Encoding = None,
+    nodes: Annotated[Path | None, typer.Option(help="For triples: a table of id, name, text and features.")] = None,
+    node_columns: Annotated[str | None, typer.Option(help="The columns of --nodes, such as id,name,text,-")] = None,
+    node_header: Annotated[
+        bool | None, typer.Option("--node-header/--no-node-header", help="Whether --nodes starts with a header.")
+    ] = None,
     attach_to: Annotated[str, typer.Option(help="The WordNet 3.0 that a .tab file adds words to.")] = "wordnet",
     replace: Replace = False,
     discard_additions: DiscardAdditions = False,
     as_json: Json = False,
 ) -> None:
-    """Load a wordnet, association norms or your own triples into Neo4j."""
+    """Load a wordnet, association norms, your own triples or an ontology into Neo4j."""
     import_driver()
     from kgembed.workflows.database import unopened_database
 
@@ -46,6 +51,9 @@ def ingest(
             columns=columns,
             header=header,
             encoding=encoding,
+            nodes=nodes,
+            node_columns=node_columns,
+            node_header=node_header,
         )
     show([source], as_json, [column for column in _COLUMNS if source[column]])
     if not as_json:

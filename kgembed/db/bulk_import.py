@@ -127,6 +127,8 @@ def _table(fields: Mapping[str, Any], properties: Mapping[str, Sequence[Any]]) -
         except (pa.ArrowException, OverflowError) as error:
             raise _UnsuitableError from error
         if pa.types.is_list(column.type):
+            if pa.types.is_floating(column.type.value_type):
+                raise _UnsuitableError
             texts = column.cast(pa.list_(pa.string()))
             if pc.any(pc.equal(_checked(texts.flatten()), "")).as_py():
                 raise _UnsuitableError

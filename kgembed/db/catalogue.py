@@ -1,7 +1,7 @@
 """The database's records of its sources and models. Only a `complete` one may be used.
 
 A record's `written` rises whenever its source or model is written to. So two equal readings of a complete record
-show that nothing changed between them.
+show that nothing changed between them. A model's `space` changes only when its indexes are made anew.
 """
 
 from typing import Any
@@ -11,6 +11,7 @@ from kgembed.errors import KgembedError, for_caller
 from kgembed.support.provenance import SourceRecord
 
 COMPLETE = "complete"
+UNSETTLED = ""  # the stamp of a complete model whose nodes hold old and new vectors of one space
 
 
 def sources(db: Connection) -> dict[str, Row]:
@@ -22,6 +23,21 @@ def models(db: Connection) -> dict[str, Row]:
     """Return the models' records by name, in the order in which they were written. `unplaced` is left out."""
     records = (dict(row["properties"]) for row in db.run("write_back/models"))
     return {record["name"]: record for record in records}
+
+
+def is_settled(model: Row) -> bool:
+    """Return whether a model is complete, and no write over it is unfinished."""
+    return bool(model["state"] == COMPLETE and model["stamp"] != UNSETTLED)
+
+
+def is_of_words(model: Row) -> bool:
+    """Return whether a model's nodes are kgembed's words."""
+    return model["labels"][:1] in ([], ["Word"]) and not (model.get("key") or model.get("keys"))
+
+
+def space_of(model: Row) -> tuple[str, str | None]:
+    """Return a value that stays the same for as long as a model answers from one index."""
+    return model["state"], model.get("space")
 
 
 def unplaced(db: Connection, name: str) -> list[str]:

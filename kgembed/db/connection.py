@@ -3,10 +3,10 @@
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import neo4j
@@ -26,6 +26,14 @@ _FIRST_RETRY_SECONDS = 0.5
 Row = dict[str, Any]
 Identifiers = Mapping[str, str]
 Table = Mapping[str, Sequence[Any]]
+
+
+class Statement(NamedTuple):
+    """A query's name, the identifiers that fill its placeholders, and its parameters."""
+
+    name: str
+    identifiers: Identifiers | None
+    parameters: Row
 
 
 class Bulk(list[Any]):
@@ -129,11 +137,17 @@ class Connection:
         Neo4j reuses the ids of deleted nodes. So a query that finds nodes by id checks their keys too, and returns
         the number that it did not find as `missed`. If there are any, nothing is committed.
         """
+        return self.write_together(lambda: [Statement(name, identifiers, parameters)])
+
+    def write_together(self, statements: Callable[[], Iterable[Statement]]) -> list[Row]:
+        """Do as `write` does with several queries in one transaction, and return the last one's rows."""
 
         def work(transaction: neo4j.Transaction) -> list[Row]:
-            rows = _rows(transaction, name, identifiers, parameters)
-            if rows and rows[0].pop("missed", 0):
-                raise KgembedError("someone deleted or changed nodes while kgembed was writing to them; try again")
+            rows: list[Row] = []
+            for statement in statements():
+                rows = _rows(transaction, *statement)
+                if rows and rows[0].pop("missed", 0):
+                    raise KgembedError("someone deleted or changed nodes while kgembed was writing to them; try again")
             return rows
 
         assert self._lock, "writes need the lock"

@@ -85,8 +85,10 @@ def read(db: Connection, query: str, parameters: Mapping[str, Any], plan: Plan) 
 
 
 def _version(record: Row | None) -> tuple[Any, ...]:
-    """A value that differs once a source or model has been written to."""
-    return () if record is None else (record["state"], record.get("written"))
+    """A value that differs once a source has been written to, or a model has been written anew."""
+    if record is None:
+        return ()
+    return catalogue.space_of(record) if "stamp" in record else (record["state"], record.get("written"))
 
 
 def _only_reads(query: str, plan: Plan) -> bool:
@@ -116,9 +118,11 @@ def _may_read(text: str, plan: Plan, what: str, record: Row, whole: _Records) ->
     """Whether a query can see a record's data. `whole` holds the sources and models that it may safely keep to."""
     asks_for_records = mentions(text, "KgembedSource", "KgembedModel")
     if what == "model":
-        named_models = [name for kind, name in whole if kind == "model" and mentions_model(text, name)]
+        named_models = [
+            name for (kind, name), other in whole.items() if kind == "model" and mentions_model(text, other)
+        ]
         follows_lists = not record.get("labels") and any("NEAR" in pattern.types for pattern in plan.relationships())
-        return (mentions_model(text, record["name"]) and not asks_for_records) or (follows_lists and not named_models)
+        return (mentions_model(text, record) and not asks_for_records) or (follows_lists and not named_models)
     if mentions(text, record["name"]) and not asks_for_records:
         return True
     named = [other for (_, name), other in whole.items() if mentions(text, name)]

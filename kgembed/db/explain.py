@@ -14,6 +14,7 @@ from typing import Any
 from kgembed.db import catalogue
 from kgembed.db.connection import Connection, Row
 from kgembed.db.lookup import Found
+from kgembed.db.node_lookup import Nodes
 from kgembed.db.origins import Origin
 from kgembed.db.scope import Scope
 from kgembed.errors import KgembedError
@@ -69,7 +70,8 @@ def strongest_paths(db: Connection, model: Row, first: Found, second: Found, k: 
 def _plain_paths(db: Connection, model: Row, origin: Origin, first: Found, second: Found) -> Iterator[_Path]:
     from kgembed.db.training_edges import shortest_paths  # needs numpy, which a wordnet's paths do without
 
-    for path in shortest_paths(db, model, origin, first.name, second.name):
+    keys = [Nodes(db, model).full_key(node.label, node.name) for node in (first, second)]
+    for path in shortest_paths(db, model, origin, *keys):
         yield _chance(path["nodes"][:-1]), _text(path, both_ways=())
 
 

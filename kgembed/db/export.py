@@ -9,11 +9,11 @@ import pandas as pd
 
 from kgembed.db import catalogue
 from kgembed.db.connection import Bulk, Connection
+from kgembed.db.graph_reading import NodeRows, as_text, edges_among, feature_matrix, in_key_order, values_of
 from kgembed.db.scope import Restrictions, Scope, default_sources
 from kgembed.db.spelling import Names
 from kgembed.graph import Graph, Senses, node_table
 from kgembed.labels import ENTITY, SYNSET, WORD
-from kgembed.numerics.arrays import Ints
 from kgembed.numerics.edges import SPLITS, Edges
 from kgembed.support.progress import note, progress
 from kgembed.text.words import word_key
@@ -21,21 +21,12 @@ from kgembed.text.words import word_key
 type _Columns = dict[str, list[Any]]
 
 
-class _Rows:
-    """Leads from the database's node ids, which differ from load to load, to our stable row numbers."""
-
-    def __init__(self, nodes: Sequence[int]) -> None:
-        self._index = pd.Index(np.array(nodes, np.int64))
-
-    def of(self, nodes: Sequence[int]) -> Ints:
-        return np.asarray(self._index.get_indexer(pd.Index(np.array(nodes, np.int64))), np.int32)
-
+class _Rows(NodeRows):
     def edges(self, found: _Columns) -> Edges:
         if not found:
             return Edges.none()
-        split = [SPLITS.index(name) for name in found["split"]] if "split" in found else 0
         heads, tails = self.of(found["head"]), self.of(found["tail"])
-        edges = Edges.named(heads, found["relation"], tails, found.get("weight", 1.0), split)
+        edges = Edges.named(heads, found["relation"], tails, found.get("weight", 1.0))
         return edges.where((tails >= 0) & (heads >= 0))  # the user may have linked our nodes to others
 
 
@@ -90,10 +81,19 @@ def _whole_graph(db: Connection, scope: Scope, wanted: Sequence[str]) -> Graph:
 
 
 def _entity_graph(db: Connection, scope: Scope, chosen: list[int] | None) -> Graph:
-    nodes = db.run("export/entities", sources=scope.names("triples"))[0]["node"] if chosen is None else chosen
-    keys, _, nodes = _in_key_order(db, nodes, ())
-    found = db.in_batches("export/triples", {"node": nodes}, nodes=chosen, relations=scope.relations)
-    return Graph(node_table(keys, ENTITY), _Rows(nodes).edges(found).merged())
+    (source,) = scope.sources
+    keys, nodes = in_key_order(db.in_parts("export/entities", source=source["name"], nodes=chosen))
+    details = {name: values_of(db, "Entity", name, nodes, source["name"]) for name in source.get("details", ())}
+    columns: _Columns = {}
+    if "title" in details:
+        columns["name"] = list(map(as_text, details["title"]))
+    if "synonyms" in details:
+        columns["aliases"] = [tuple(as_text(value).splitlines()) for value in details["synonyms"]]
+    if "text" in details:
+        columns["text"] = list(map(as_text, details["text"]))
+    features = {ENTITY: feature_matrix("features", details["features"])} if "features" in details else {}
+    edges = edges_among(db, nodes, scope.relations, are_few=chosen is not None)
+    return Graph(node_table(keys, ENTITY, **columns), edges, features=features)
 
 
 def _cut_triples(db: Connection, scope: Scope, subgraph: Graph) -> tuple[int, int, int]:
@@ -170,7 +170,7 @@ def _associations(db: Connection, scope: Scope, chosen: list[int] | None) -> _Co
 
 
 def _in_key_order(db: Connection, nodes: list[int], langs: Sequence[str]) -> tuple[list[str], list[str], list[int]]:
-    """The keys, languages and ids of these words or entities."""
+    """The keys, languages and ids of these words."""
     found = db.in_batches("export/words", {"node": nodes})
     keys = [word_key(name, lang, langs) for name, lang in zip(found["name"], found["lang"], strict=True)]
     order = sorted(range(len(keys)), key=keys.__getitem__)

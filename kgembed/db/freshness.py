@@ -29,7 +29,9 @@ def with_verdicts(db: Connection, models: Sequence[Row]) -> list[Row]:
     for model in models:
         is_written = model["state"] == catalogue.COMPLETE
         reason = None
-        if is_written or model["state"] == SAVED:
+        if is_written and not catalogue.is_settled(model):
+            reason = "it holds old and new vectors; if no command is writing it, run the last one again"
+        elif is_written or model["state"] == SAVED:
             reason = _what_changed(Origin.of(db, model), loaded, checksums)
         if reason is None:
             judged.append(model)
@@ -71,14 +73,16 @@ def _what_changed(origin: Origin, loaded: dict[str, Row], checksums: _GraphCheck
                 return f"the source {source.name} is only partly loaded"
             if now["checksum"] != source.checksum:
                 return f"the source {source.name} was replaced"
-    if not origin.graph_checksum or not (origin.is_export or origin.selection.query):
+    if not origin.graph_checksum or not (origin.is_export or origin.selection.query or origin.selection.labels):
         return None
     try:
         if checksums.of(origin) == origin.graph_checksum:
             return None
     except KgembedError as error:
         return f"its graph can no longer be exported: {error}"
-    return "its query returns other rows" if origin.is_query else "its graph differs from the one in the database"
+    return (
+        "its query returns other rows" if origin.selection.query else "its graph differs from the one in the database"
+    )
 
 
 def _last_transaction(db: Connection) -> list[str]:

@@ -12,10 +12,10 @@ from kgembed.db import (
     write_back,
 )
 from kgembed.db.catalogue import COMPLETE
-from kgembed.db.connection import Connection, Row
+from kgembed.db.connection import Connection, Row, Table
 from kgembed.db.private_connection import PrivateConnection
 from kgembed.db.source_changes import Changes
-from kgembed.db.source_layout import Layout, Links, Nodes, take
+from kgembed.db.source_layout import ENTITY_DETAILS, Layout, Links, Nodes, take
 from kgembed.errors import KgembedError, option
 from kgembed.source import Source, collector_paused
 from kgembed.support.progress import Advance, note, progress
@@ -132,9 +132,13 @@ def _clear_the_way(
         raise KgembedError(f"the words of {', '.join(attached)} hang on the synsets of {name}; remove them first")
     changes = Changes(db, old, layout, is_repair=is_repair)
     hosted = [model for model in catalogue.models(db).values() if model.get("host") == name]
-    if is_repair and not any(nodes.missing() for nodes in layout.owned.values()):
-        hosted = []  # every node stays, with its vectors
+    is_whole = not any(nodes.missing() for nodes in layout.owned.values())
     vectors = {(node, model["name"]) for model in hosted for node in model_values.vector_nodes(db, model)}
+    is_new_release = not is_repair and old["kind"] == "triples" and bool(layout.owned["Entity"].ids)
+    if is_repair and is_whole:
+        hosted = []  # every node stays, with its vectors
+    elif is_new_release and len(layout.owned["Entity"].missing()) < len(layout.owned["Entity"].ids):
+        hosted = []  # the nodes that stay keep their vectors, and `update` places the others
     losses = changes.losses(vectors)
     if losses and not discard_additions:
         more = f" and {len(losses) - 1:,} more" if len(losses) > 1 else ""
@@ -148,7 +152,8 @@ def _clear_the_way(
         write_back.erase(db, model)
     if changes.new_ledger is not None:
         catalogue.set_source(db, name, ledger=ledger.save(db, changes.new_ledger))
-    catalogue.set_source(db, name, state=state)
+    details = sorted({*old.get("details", ()), *layout.details})  # until the end, nodes may have either
+    catalogue.set_source(db, name, state=state, details=details or None)
     changes.apply(db)
 
 
@@ -169,7 +174,8 @@ def _load(db: Connection, layout: Layout, name: str, known_words: dict[words.Wor
         if layout.vocabulary:
             layout.words.ids = [*words.ensure(db, layout.vocabulary, known_words)]
         _write_nodes(db, "ingest/synsets", synsets, {}, name, advance)
-        _write_nodes(db, "ingest/entities", entities, {}, name, advance)
+        absent = {detail: [None] * len(entities.missing()) for detail in ENTITY_DETAILS if detail not in layout.details}
+        _write_nodes(db, "ingest/entities", entities, absent, name, advance)
         inflected = _write_lemmas(db, layout, name, advance) if lemmas.ids else []
         for links in layout.links:
             _write_links(db, links, name, advance)
@@ -179,11 +185,9 @@ def _load(db: Connection, layout: Layout, name: str, known_words: dict[words.Wor
                 indexes.ensure_lookup(db, label, property)
 
 
-def _write_nodes(
-    db: Connection, query: str, nodes: Nodes, references: dict[str, list[object]], source: str, advance: Advance
-) -> None:
+def _write_nodes(db: Connection, query: str, nodes: Nodes, references: Table, source: str, advance: Advance) -> None:
     if rows := nodes.missing():
-        made = db.write_batches(query, take(nodes.table, rows) | references, None, advance, source=source)
+        made = db.write_batches(query, {**take(nodes.table, rows), **references}, None, advance, source=source)
         for row, node in zip(rows, made["node"], strict=True):
             nodes.ids[row] = node
 
@@ -222,6 +226,7 @@ def _description(source: Source, layout: Layout, base: str) -> Row:
         "base": base if source.kind == "translation" else None,
         "langs": sorted(set(layout.words.table["lang"])),
         "relations": _relations(source),
+        "details": layout.details or None,
         "words": len(layout.vocabulary),
         "entities": len(layout.owned["Entity"].ids),
         "synsets": len(layout.owned["Synset"].ids),
@@ -234,8 +239,8 @@ def _relations(source: Source) -> list[str]:
     """The relation names that an export of this source has."""
     if source.associations:
         return [name for name in ("r1", "r2", "r3") if source.associations[name][0] is not None] or ["associates"]
-    if source.triples:
-        return sorted(set(source.triples["relation"]))
+    if source.kind == "triples":
+        return sorted(set(source.triples.get("relation", ())))
     stated = {*source.synset_links.get("relation", ()), *source.lemma_links.get("relation", ())}
     return sorted({"synonym", *(name.lower() for name in stated)})
 

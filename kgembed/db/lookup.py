@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgembed.db import catalogue, model_values, spelling
+from kgembed.db import catalogue, spelling
 from kgembed.db.connection import Connection, Row
+from kgembed.db.model_targets import Target
+from kgembed.db.node_lookup import Nodes
 from kgembed.errors import KgembedError, UnknownWordError, for_caller, option
 from kgembed.support.progress import note
 from kgembed.text.words import language_tag, normalise, split_key, word_key
 
 _SYNSET_NAME = re.compile(r".+\.[a-z]\.\d+")
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 _MODELS_TO_SUGGEST_FROM = 3  # each takes a scan of its nodes
 
 
@@ -35,6 +36,7 @@ class Found:
         lang: A word's language, and None for any other node.
         vector: Its vector, or None in a model of neighbour lists.
         uses: How common a word is as a noun, verb, adjective and adverb, where the model knows.
+        title: The name to show, if the node has one.
     """
 
     label: str
@@ -42,6 +44,7 @@ class Found:
     lang: str | None
     vector: list[float] | None
     uses: list[float] | None = None
+    title: str | None = None
 
 
 @contextmanager
@@ -84,7 +87,8 @@ def find(db: Connection, model: Row, asked: Asked) -> Found | None:
     """Return the node of a model that a typed word, synset name or key means, or None if it has none."""
     label, text, lang = _reading(model, asked)
     if lang is None:
-        return _find_node(db, model, label, text)
+        node = Nodes(db, model).find(text, label)
+        return Found(node.label, node.key, None, node.vector, title=node.name) if node and node.vector else None
     name = spelling.resolve(db, [text], lang, model=model).get(text) if lang in model["langs"] else None
     # A word that the model could not place must not pass for an inflection of another.
     if name is None or (name != text and word_key(text, lang, model["langs"]) in _unplaced(db, model)):
@@ -125,16 +129,6 @@ def language_in(model: Row, lang: str) -> str:
     return tag
 
 
-def key_property(model: Row) -> str:
-    """Return the property that holds the keys of a model's nodes."""
-    return str(model.get("key") or "name")
-
-
-def source_of(model: Row, label: str) -> str | None:
-    """Return the source to which a model's nodes of a label belong. Words and the user's own nodes have none."""
-    return None if label == "Word" else model.get("host")
-
-
 def _candidates(db: Connection, name: str | None, needs_vectors: bool) -> Iterator[Row]:
     """The models to try, newest first. One that is being replaced may have the word, so none is tried past it."""
     if name is not None:
@@ -156,7 +150,7 @@ def _is_being_replaced(model: Row) -> bool:
 
 
 def _refuse_if_changed(db: Connection, model: Row) -> None:
-    if catalogue.complete_model(db, model["name"]) != model:
+    if catalogue.space_of(catalogue.complete_model(db, model["name"])) != catalogue.space_of(model):
         raise KgembedError(f"the model {model['name']} was written again just now; ask again")
 
 
@@ -170,24 +164,15 @@ def _find_all(db: Connection, model: Row, asked: Sequence[Asked]) -> list[Found]
     return nodes
 
 
-def _reading(model: Row, asked: Asked) -> tuple[str, str, str | None]:
-    """The label, spelling and language under which a model would hold what was typed."""
+def _reading(model: Row, asked: Asked) -> tuple[str | None, str, str | None]:
+    """The label, if only one fits, and the spelling and language under which a model would hold what was typed."""
     labels = model["labels"] or ["Word"]
-    if model.get("key") or labels[0] != "Word":
-        return labels[0], asked.text, None
+    if not catalogue.is_of_words(model):
+        return None, asked.text, None
     if "Synset" in labels and _SYNSET_NAME.fullmatch(asked.text.lower()):
         return "Synset", asked.text.lower().replace(" ", "_"), None
     word, lang = split_key(asked.text, model["langs"])
     return "Word", normalise(word), language_tag(asked.lang) if asked.lang else lang
-
-
-def _find_node(db: Connection, model: Row, label: str, key: str) -> Found | None:
-    spellings = [key, int(key)] if _WHOLE_NUMBER.fullmatch(key) else [key]
-    names = {"label": label, "key": key_property(model)}
-    rows = db.run("lookup/find_node", names, spellings=spellings, model=model["name"], source=source_of(model, label))
-    if rows and model_values.covered(db, model, label, [key]):
-        return Found(label, key, None, rows[0]["vector"])
-    return None
 
 
 def _unplaced(db: Connection, model: Row) -> set[str]:
@@ -206,24 +191,39 @@ def _why_not(db: Connection, models: Sequence[Row], asked: Sequence[Asked]) -> K
             return KgembedError(
                 f"{item.text!r} has no edge in the graph that {model['name']} was trained on, so it has no vector"
             )
+    for model in models:
+        if _reading(model, item)[0] is None and Nodes(db, model).find(item.text):
+            update = for_caller(f"`kgembed update {model['name']}`", f"`db.update({model['name']!r})`")
+            return KgembedError(f"{item.text!r} is not in the model {model['name']}; if it is a new node, run {update}")
     in_language = [model for model in models if _reading(model, item)[2] in (None, *model["langs"])]
     if not in_language and item.lang:
         language_in(models[0], item.lang)
     where = f"the model {models[0]['name']}" if len(models) == 1 else "any model"
     for model in in_language[:_MODELS_TO_SUGGEST_FROM]:
-        label, text, lang = _reading(model, item)
-        about = {"key": key_property(model), "typed": text, "lang": lang, "model": model["name"]}
-        (similar,) = db.run("lookup/similar_spellings", {"label": label}, **about)
-        error = UnknownWordError(text, set(similar["keys"]) - {text}, where)
+        error = UnknownWordError(item.text, _similar_spellings(db, model, item), where)
         if error.suggestions:
             return error
     return UnknownWordError(item.text, (), where)
 
 
+def _similar_spellings(db: Connection, model: Row, asked: Asked) -> set[str]:
+    label, text, lang = _reading(model, asked)
+    nodes, found = Nodes(db, model), set()
+    for target in [Target(label)] if label else nodes.targets:
+        for property in {target.key, nodes.title(target) or target.key}:
+            about = {"key": property, "typed": text.lower(), "lang": lang, "model": model["name"]}
+            found.update(db.run("lookup/similar_spellings", {"label": target.label}, **about)[0]["keys"])
+    return found - {text}
+
+
 def _is_unplaced(db: Connection, model: Row, asked: Asked) -> bool:
-    _, text, lang = _reading(model, asked)
+    label, text, lang = _reading(model, asked)
     unplaced = _unplaced(db, model)
-    if lang is None or not unplaced:
-        return text in unplaced
+    if not unplaced:
+        return False
+    if lang is None:
+        nodes = Nodes(db, model)
+        node = nodes.find(text, label)
+        return text in unplaced or (node is not None and nodes.full_key(node.label, node.key) in unplaced)
     name = spelling.resolve(db, [text], lang).get(text, text)
     return lang in model["langs"] and word_key(name, lang, model["langs"]) in unplaced

@@ -1,6 +1,7 @@
 """Where a model's vectors go: which nodes, which properties and which indexes."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -21,11 +22,13 @@ class Target:
         label: Their label.
         own_key: The property that tells them apart, if the user chose one. Otherwise their name does.
         source: The source that they belong to, if they belong to one.
+        title: The property that holds the name to show, in a projection of the user's own graph.
     """
 
     label: str
     own_key: str | None = None
     source: str | None = None
+    title: str | None = None
 
     @property
     def key(self) -> str:
@@ -52,6 +55,9 @@ def targets(kind: str, sources: tuple[SourceRecord, ...], selection: Selection) 
     Raises:
         KgembedError: If nothing says which nodes of the database the entities stand for.
     """
+    if selection.labels:
+        chosen = zip(selection.labels, selection.keys or (), selection.titles or (), strict=True)
+        return {label: Target(label, key, title=title) for label, key, title in chosen}
     if selection.label and selection.key:
         return {kind: Target(selection.label, selection.key)}
     names = {source.kind: source.name for source in sources}
@@ -72,7 +78,7 @@ def model_targets(model: Model) -> dict[str, Target]:
     Raises:
         KgembedError: If nothing says which nodes of the database its keys stand for.
     """
-    if len(labels := main_labels(model.spaces)) > 1:
+    if len(labels := main_labels(model.spaces)) > 1 and not model.selection.labels:
         raise KgembedError(
             f"{model.name} has nodes of several labels ({', '.join(labels)}), and nothing says which property holds "
             f"the keys of each; train it with {option('write', False)}"
@@ -83,27 +89,32 @@ def model_targets(model: Model) -> dict[str, Target]:
 
 def recorded_targets(record: Row) -> list[Target]:
     """Return the targets of a written model, from its record."""
+    if "keys" in record:
+        chosen = zip(record["labels"], record["keys"], record["titles"], strict=True)
+        return [Target(label, key, title=title) for label, key, title in chosen]
     return [
         Target(label, record.get("key"), None if label == "Word" else record.get("host")) for label in record["labels"]
     ]
 
 
-def index_name(model: str, target: Target) -> str:
-    """Return the name of a model's vector index on a target."""
-    return f"{model}_synset" if target.label == "Synset" and target.source else model
+def index_names(model: str, wanted: Collection[Target]) -> dict[Target, str]:
+    """Return the name of a model's vector index on each of its targets."""
+    if len(wanted) > 1 and all(target.title for target in wanted):
+        return {target: f"{model}_{target.label}" for target in wanted}
+    return {target: f"{model}_synset" if target.label == "Synset" and target.source else model for target in wanted}
 
 
-def locate(db: Connection, target: Target, keys: list[str]) -> list[int]:
-    """Return the node of each key.
+def locate(db: Connection, target: Target, keys: list[str], *, are_few: bool = False) -> list[int | None]:
+    """Return the node of each key, or None for one of a projection that has been deleted since its export.
 
     Raises:
-        KgembedError: If a key has no node, or several.
+        KgembedError: If a key has several nodes, or outside a projection none.
     """
-    found = db.in_parts("write_back/targets", target.identifiers, source=target.source)
+    found = db.in_parts("write_back/targets", target.identifiers, source=target.source, keys=keys if are_few else None)
     counts: Counter[str] = Counter(found["key"])
     nodes = dict(zip(found["key"], found["node"], strict=True))
     for key in keys:
-        if counts[key] != 1:
+        if counts[key] > 1 or not (counts[key] or target.title):
             advice = f"check {option('label')} and {option('key')}"
             if target.source:
                 advice = f"repair {target.source} by loading it again with {option('replace', True)}"
@@ -111,4 +122,4 @@ def locate(db: Connection, target: Target, keys: list[str]) -> list[int]:
                 f"{counts[key]} :{target.label} nodes have {target.key} = {key!r}, and a vector needs exactly one; "
                 + advice
             )
-    return [nodes[key] for key in keys]
+    return list(map(nodes.get, keys))

@@ -5,13 +5,13 @@ A model owns its property on the nodes that its ledger lists, and nowhere else.
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgembed.db import catalogue, ledger
-from kgembed.db.connection import Connection, Row, Table
+from kgembed.db.connection import Connection, Row, Statement
 from kgembed.db.model_targets import WORDS, Target, model_targets, recorded_targets
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
 from kgembed.text.words import PARTS_OF_SPEECH, split_key
 
 if TYPE_CHECKING:
@@ -66,10 +66,12 @@ def properties(name: str, target: Target, *, has_uses: bool) -> list[str]:
     return [name, f"{name}_uses"] if has_uses and target.is_words else [name]
 
 
-def holders(db: Connection, target: Target, property: str) -> list[Holder]:
-    """Return the nodes of a target that have any value in a property."""
+def holders(db: Connection, target: Target, property: str, keys: list[str] | None = None) -> list[Holder]:
+    """Return the nodes of a target that have any value in a property, or only those among some keys."""
+    if keys == []:
+        return []
     names = target.identifiers | {"property": property}
-    found = db.in_parts("write_back/holders", names, source=target.source, words=target.is_words)
+    found = db.in_parts("write_back/holders", names, source=target.source, words=target.is_words, keys=keys)
     return [
         Holder(node, key, _entry(target.label, f"{key}@{lang}" if target.is_words else key))
         for node, key, lang in zip(found["node"], found["key"], found["lang"], strict=True)
@@ -105,9 +107,8 @@ def vector_nodes(db: Connection, record: Row) -> list[int]:
 
 def remove(db: Connection, record: Row, values: Values) -> None:
     """Delete a model's `values`, as `written` found them, and its `:NEAR` relationships."""
-    for (target, property), found in values.items():
-        table: Table = {"node": [holder.node for holder in found], "key": [holder.key for holder in found]}
-        db.write_batches("write_back/remove_vectors", table, target.identifiers | {"property": property})
+    for name, identifiers, table in removals(values):
+        db.write_batches(name, table, identifiers)
     if not record["labels"]:
         listed, near = _listed(db, record), db.in_parts("write_back/near_links", model=record["name"])
         links = [
@@ -116,6 +117,45 @@ def remove(db: Connection, record: Row, values: Values) -> None:
             if listed is None or all(ledger.digest(_entry("Word", word)) in listed for word in words)
         ]
         db.write_batches("write_back/remove_near", {"link": links}, model=record["name"])
+
+
+def removals(values: Values) -> Iterator[Statement]:
+    """Yield the queries that delete these values."""
+    for (target, property), found in values.items():
+        table = {"node": [holder.node for holder in found], "key": [holder.key for holder in found]}
+        yield Statement("write_back/remove_vectors", target.identifiers | {"property": property}, table)
+
+
+def check_nothing_is_overwritten(db: Connection, old: Row, model: Model) -> None:
+    """Raise `KgembedError` if a model reaches more nodes than the one that it replaces, and users have values there."""
+    old_values, reached = written(db, old), set(entries(model))
+    ours = {(name, holder.node) for (_, name), found in old_values.items() for holder in found}
+    renamed = old["size"] - sum(name == old["name"] for name, _ in ours) if "keys" in old or old.get("key") else 0
+    for target in model_targets(model).values():
+        for property in properties(model.name, target, has_uses=model.uses is not None):
+            found = holders(db, target, property)
+            foreign = [holder for holder in found if (property, holder.node) not in ours and holder.entry in reached]
+            check_can_overwrite(db, old, target, property, foreign, renamed)
+
+
+def check_can_overwrite(
+    db: Connection, old: Row, target: Target, property: str, foreign: list[Holder], renamed: int
+) -> None:
+    """Raise `KgembedError` unless the values that a ledger does not list are the model's own after all.
+
+    Args:
+        db: The database.
+        old: The model's record.
+        target: The nodes' target.
+        property: The property that is to be written.
+        foreign: The nodes that have a value there, and that the ledger does not list.
+        renamed: How many of the listed keys no longer have a vector. A node whose key was edited keeps its own.
+    """
+    if foreign and (len(foreign) > renamed or _with_lists(db, foreign, property, old["dimension"]) != foreign):
+        raise KgembedError(
+            f"the :{target.label} {foreign[0].key!r} has a value of your own in {property!r}, which the model would "
+            f"overwrite; move that value, or train under another {option('name')}"
+        )
 
 
 def keep_ledger(db: Connection, name: str) -> None:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from kgembed.db import lookup, model_values, spelling
 from kgembed.db.connection import Connection, Row
 from kgembed.db.lookup import Asked, Found
+from kgembed.db.model_targets import Target
+from kgembed.db.node_lookup import Nodes
 from kgembed.errors import KgembedError, for_caller
 from kgembed.text.words import PARTS_OF_SPEECH
 
@@ -31,14 +33,16 @@ class _Candidate(NamedTuple):
     cosine: float
     uses: list[float] | None
     definition: str | None
+    label: str
+    name: str | None
 
 
 @dataclass(frozen=True)
 class _Search:
     """One question to a model. `lifted_parts` are the columns of `uses` that count, if common words are to lead."""
 
-    db: Connection
-    model: Row
+    nodes: Nodes
+    target: Target
     node: Found
     k: int
     lang: str | None
@@ -51,7 +55,7 @@ class _Search:
             best = self._best(result["found"])
             if len(best) == self.k and (size >= _REORDERED or self._is_out_of_reach(best[-1], result["reach"])):
                 return best
-            if size > self.model["size"]:
+            if size > self.nodes.model["size"]:
                 break
         size = max(2 * self.k, _REORDERED if self.lifted_parts else _SEARCH_SIZES[0])
         while True:
@@ -62,36 +66,40 @@ class _Search:
             size *= 8  # nodes outside the model took the places
 
     def _query(self, name: str, size: int) -> Row:
-        model, label = self.model, self.node.label
-        return self.db.run(
+        model = self.nodes.model
+        return self.nodes.db.run(
             name,
-            {"label": label},
-            model=model["name"],
-            index=model["indexes"][model["labels"].index(label)],
-            key=lookup.key_property(model),
+            {"label": self.target.label},
+            index=model["indexes"][model["labels"].index(self.target.label)],
             uses=f"{model['name']}_uses",
             vector=self.node.vector,
             candidates=size,
             lang=self.lang,
-            source=lookup.source_of(model, label),
+            source=self.target.source,
             pos=self.pos,
+            **self.nodes.naming,
         )[0]
 
     def _best(self, found: list[list[object]]) -> list[_Candidate]:
         """The first `k` in order, without the asked node and any whose value the model did not write."""
-        asked = self.node.name if self.lang == self.node.lang else None
-        candidates = [each for each in map(_Candidate._make, found) if each.word not in (None, asked)]
+        asked = (self.node.label, self.node.name) if self.lang == self.node.lang else None
+        candidates = [each for each in map(_Candidate._make, found) if each.word is not None]
+        candidates = [each for each in candidates if (each.label, each.word) != asked]
         candidates.sort(key=lambda candidate: (-self._score(candidate), candidate.word))
-        suffix = f"@{self.lang}" if self.lang else ""
-        best: dict[str, _Candidate] = {}
+        best: dict[tuple[str, str], _Candidate] = {}
         for batch in batched(candidates, 2 * self.k, strict=False):
-            covered = model_values.covered(self.db, self.model, self.node.label, [each.word + suffix for each in batch])
-            for candidate in batch:
-                if candidate.word + suffix in covered:
-                    best.setdefault(candidate.word, candidate)
+            for candidate in self._covered(batch):
+                best.setdefault((candidate.label, candidate.word), candidate)
             if len(best) >= self.k:
                 break
         return list(best.values())[: self.k]
+
+    def _covered(self, candidates: Sequence[_Candidate]) -> list[_Candidate]:
+        suffix, covered = f"@{self.lang}" if self.lang else "", {}
+        for label in {each.label for each in candidates}:
+            keys = [each.word + suffix for each in candidates if each.label == label]
+            covered[label] = model_values.covered(self.nodes.db, self.nodes.model, label, keys)
+        return [each for each in candidates if each.word + suffix in covered[each.label]]
 
     def _score(self, candidate: _Candidate) -> float:
         if self.lifted_parts is None:
@@ -113,30 +121,36 @@ def nearest(
     node: Found,
     k: int,
     *,
+    to_label: str | None = None,
     to_lang: str | None = None,
     pos: spelling.Names = (),
     raw: bool = False,
 ) -> list[Row]:
-    """Return the `word` and `cosine` of the `k` nearest nodes, and the `definition` of a synset.
+    """Return the `word` and `cosine` of the `k` nearest nodes, and any `label`, `name` or `definition`.
 
     There are fewer only if the model has no more that pass the filters. The arguments are as in
     `Database.neighbours`.
 
     Raises:
-        KgembedError: If `k` is below 1, or the model lacks the language.
+        KgembedError: If `k` is below 1, or the model lacks the label or the language.
     """
     if k < 1:
         raise KgembedError(f"{for_caller('-k', '`k`')} must be at least 1")
     letters = spelling.pos_letters(pos)
     types = spelling.synset_types(letters)
-    lang = lookup.language_in(model, to_lang or node.lang) if node.lang else None
     if node.vector is None:
+        lookup.language_in(model, to_lang or node.lang or "")
         return db.run("lookup/near", word=node.name, lang=node.lang, model=model["name"], pos=types, k=k)
-    lifted_parts = _usual_parts(node, letters) if lang and model["lexical"] and not raw else None
+    nodes = Nodes(db, model)
+    target = nodes.target(to_label or node.label)
+    lang = lookup.language_in(model, to_lang or node.lang or model["langs"][0]) if target.is_words else None
+    lifted_parts = _usual_parts(node, letters) if lang and node.lang and model["lexical"] and not raw else None
     rows = []
-    for found in _Search(db, model, node, k, lang, types, lifted_parts).run():
-        definition = {} if found.definition is None else {"definition": found.definition}
-        rows.append({"word": found.word, "cosine": found.cosine, **definition})
+    for found in _Search(nodes, target, node, k, lang, types, lifted_parts).run():
+        row = {"word": found.word, "cosine": found.cosine, "definition": found.definition}
+        if nodes.title(target):
+            row |= {"label": found.label, "name": found.name or found.word}
+        rows.append({field: value for field, value in row.items() if value is not None})
     return rows
 
 
@@ -152,15 +166,18 @@ def neighbourhoods(
         raise KgembedError(
             f"a map has room for 1 to {MAX_MAP_WORDS} words; name fewer, or lower {for_caller('-k', '`k`')}"
         )
-    groups, vectors = {}, {}
+    groups: dict[str, list[str]] = {}
+    vectors: dict[str, list[float]] = {}
     for node in nodes:
-        vectors[node.name] = lookup.vector_of(model, node)
-        groups[node.name] = [row["word"] for row in nearest(db, model, node, k)]
-        for name in groups[node.name]:
-            neighbour = lookup.find(db, model, Asked(name, node.lang))
+        vectors[node.title or node.name] = lookup.vector_of(model, node)
+        group = groups[node.title or node.name] = []
+        for row in nearest(db, model, node, k):
+            key = Nodes(db, model).full_key(row.get("label", ""), row["word"])
+            neighbour = lookup.find(db, model, Asked(key, node.lang))
             if neighbour is None:
-                raise KgembedError(f"{name!r} lost its vector just now; ask again")
-            vectors[name] = lookup.vector_of(model, neighbour)
+                raise KgembedError(f"{key!r} lost its vector just now; ask again")
+            group.append(neighbour.title or neighbour.name)
+            vectors[group[-1]] = lookup.vector_of(model, neighbour)
     return groups, vectors
 
 

@@ -42,7 +42,7 @@ class Origin:
 
     @property
     def is_query(self) -> bool:
-        """Whether the graph came from the user's own query."""
+        """Whether the graph came from the user's own query or labels."""
         return any(source.kind == "query" for source in self.sources)
 
     @property
@@ -62,12 +62,13 @@ class Origin:
         Raises:
             KgembedError: If a source is gone, or the query fails or was not recorded.
         """
-        from kgembed.db import export, query_graph
+        from kgembed.db import export, projection, query_graph
 
         selection = self.selection
         if selection.query:
-            lang = selection.langs[0]
-            return query_graph.export(db, selection.query, label=selection.label, key=selection.key, lang=lang)
+            return query_graph.repeat(db, selection)
+        if selection.labels:
+            return projection.export(db, selection)
         if not self.is_export:
             raise KgembedError("the model does not record how its graph was selected; train it again")
         return export.export(db, Scope.repeating(db, self.sources, selection))

@@ -206,7 +206,8 @@ def plan_of(db: Connection, query: str, parameters: Mapping[str, Any]) -> Plan:
             result = session.run(_EXPLAIN + preamble + body, dict(parameters))
             columns, summary = tuple(result.keys()), result.consume()
     except KgembedError as error:
-        raise KgembedError(re.sub(r"\(line (\d+), column (\d+) \(offset: \d+\)\)", _place, str(error))) from error
+        message = re.sub(r"\(line (\d+), column (\d+) \(offset: \d+\)\)", _place, str(error))
+        raise KgembedError(message) from error.__cause__
     return Plan(summary.query_type or "", columns, _operator(summary.plan or {}))
 
 

@@ -28,9 +28,10 @@ def mentions(text: str, *names: str) -> bool:
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names)
 
 
-def mentions_model(text: str, name: str) -> bool:
-    """Return whether a text names a model, or one of its properties or indexes."""
-    return mentions(text, name, f"{name}_synset", f"{name}_uses")
+def mentions_model(text: str, model: Row) -> bool:
+    """Return whether a text names the model of this record, or one of its properties or indexes."""
+    name = model["name"]
+    return mentions(text, name, f"{name}_uses", *model.get("indexes", ()))
 
 
 def may_read_source(plan: Plan, source: Row, *, through_words: bool) -> bool:

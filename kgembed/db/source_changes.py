@@ -64,6 +64,9 @@ class Changes:
             properties = [name for name in node.other_properties if (node.id, name) not in model_values]
             losses += [f"the property {name} of {self._describe(node.id)}" for name in properties]
             losses += [f"the label {label} of {self._describe(node.id)}" for label in node.other_labels]
+        for node, wanted in self._corrected_nodes:
+            overwritten = [name for name in node.other_properties if name in wanted]
+            losses += [f"the property {name} of {self._describe(node.id)}" for name in overwritten]
         for link in self._gone_links:
             losses += [f"the property {name} of a :{link.ends[1]} relationship" for name in link.other_properties]
         for link in self._stranded_links():
@@ -101,7 +104,7 @@ class Changes:
             if candidates.get(identity):
                 node = candidates[identity].pop(0)
                 nodes.ids[row] = self._gone_nodes.pop(node.id).id
-                wanted = _row(nodes.table, row)
+                wanted = dict.fromkeys(node.properties) | _row(nodes.table, row)
                 if wanted != node.properties:
                     self._corrected_nodes.append((node, wanted))
 

@@ -13,10 +13,17 @@ PROPERTIES = {
     "Lemma": ("name", "key", "number", "count", "forms"),
     "Entity": ("name",),
 }
+# What a source may set on its entities as well. Its record lists those that it does as `details`.
+ENTITY_DETAILS = ("title", "synonyms", "text", "features")
 # What tells a label's nodes apart. The first is the key, which is checked wherever a node is found by its id.
 IDENTITY = {"Word": ("name", "lang"), "Synset": ("id",), "Lemma": ("name", "key"), "Entity": ("name",)}
 ASSOCIATION_PROPERTIES = ("count", "strength", "r1", "r2", "r3")
 TRIPLE_PROPERTIES = ("weight", "split")
+
+
+def own_properties(record: Mapping[str, Any], label: str) -> tuple[str, ...]:
+    """Return the properties that the source of this record sets on its nodes of a label, beside `source`."""
+    return (*PROPERTIES[label], *(record.get("details", ()) if label == "Entity" else ()))
 
 
 def identity(values: Iterable[Any]) -> str:
@@ -99,6 +106,7 @@ class Layout:
     """All that a source puts into the database.
 
     Attributes:
+        details: Those of `ENTITY_DETAILS` that its entities have.
         vocabulary: The name and language of each word.
         words: Their nodes, which sources share.
         owned: The nodes that belong to the source alone, by label.
@@ -111,12 +119,13 @@ class Layout:
     def __init__(self, source: Source) -> None:
         self.vocabulary = source.words()
         self.words = Nodes("Word", {"name": [w for w, _ in self.vocabulary], "lang": [t for _, t in self.vocabulary]})
-        entities = sorted({*source.triples.get("head", ()), *source.triples.get("tail", ())})
-        tables = {"Synset": source.synsets, "Lemma": source.lemmas, "Entity": {"name": entities}}
+        self.details = [name for name in ENTITY_DETAILS if any(source.entities.get(name, ()))]
+        tables = {"Synset": source.synsets, "Lemma": source.lemmas}
         self.owned = {
             label: Nodes(label, {name: table.get(name, []) for name in PROPERTIES[label]})
             for label, table in tables.items()
         }
+        self.owned["Entity"] = Nodes("Entity", self._entities(source))
         self.synsets = self.owned["Synset"]
         if not source.synsets:
             self.synsets = Nodes("Synset", {"id": sorted(set(source.lemmas.get("synset", ())))})
@@ -138,6 +147,14 @@ class Layout:
     def ledger_entries(self) -> list[str]:
         """Return the source's pointers and triples as its ledger lists them."""
         return [entry for links in self.statements for entry in links.entries()]
+
+    def _entities(self, source: Source) -> Columns:
+        described = source.entities.get("name", [])
+        names = sorted({*source.triples.get("head", ()), *source.triples.get("tail", ()), *described})
+        table: Columns = {"name": names}
+        for detail in self.details:
+            table[detail] = list(map(dict(zip(described, source.entities[detail], strict=True)).get, names))
+        return table
 
     def _memberships(self, table: Columns) -> list[Links]:
         lemmas, rows = self.owned["Lemma"], range(len(table["synset"]))

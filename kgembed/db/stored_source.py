@@ -7,7 +7,14 @@ from typing import Any
 
 from kgembed.db import ledger
 from kgembed.db.connection import Connection, Row
-from kgembed.db.source_layout import ASSOCIATION_PROPERTIES, IDENTITY, PROPERTIES, TRIPLE_PROPERTIES, identity
+from kgembed.db.source_layout import (
+    ASSOCIATION_PROPERTIES,
+    IDENTITY,
+    PROPERTIES,
+    TRIPLE_PROPERTIES,
+    identity,
+    own_properties,
+)
 
 Ends = tuple[int, str, int]  # a relationship's head, type and tail
 
@@ -62,7 +69,7 @@ class StoredSource:
 
     def __init__(self, db: Connection, record: Row) -> None:
         self.record = record
-        self.nodes = {node.id: node for label in PROPERTIES for node in _read_nodes(db, record["name"], label)}
+        self.nodes = {node.id: node for label in PROPERTIES for node in _read_nodes(db, record, label)}
         self.links = _links(db.in_parts("ingest/stored_associations", source=record["name"]))
         for link in self.links:
             link.is_ours, link.our_properties = True, ("source", *ASSOCIATION_PROPERTIES)
@@ -107,8 +114,8 @@ class StoredSource:
             link.is_ours = link.is_inside
 
 
-def _read_nodes(db: Connection, source: str, label: str) -> list[StoredNode]:
-    names = PROPERTIES[label]
+def _read_nodes(db: Connection, record: Row, label: str) -> list[StoredNode]:
+    source, names = record["name"], own_properties(record, label)
     found = db.in_parts("ingest/stored_nodes", {"label": label}, source=source, label=label, properties=list(names))
     nodes = []
     columns = (found[name] for name in ("node", "values", "other_properties", "other_labels"))

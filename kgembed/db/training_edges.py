@@ -46,7 +46,7 @@ def shortest_paths(db: Connection, model: Row, origin: Origin, first: str, secon
     Raises:
         KgembedError: If the edges are neither saved nor still to be had from the database.
     """
-    keys, edges = _training_edges(db, model, origin)
+    keys, names, edges = _training_edges(db, model, origin)
     if first == second or first not in keys or second not in keys:
         return []
     start, end = keys.index(first), keys.index(second)
@@ -63,7 +63,7 @@ def shortest_paths(db: Connection, model: Row, origin: Origin, first: str, secon
     degrees = np.bincount(np.append(edges.head, edges.tail), minlength=len(keys))
 
     def paths_from(node: int) -> Iterator[Row]:
-        here = {"name": keys[node], "degree": int(degrees[node])}
+        here = {"name": names.get(keys[node], keys[node]), "degree": int(degrees[node])}
         if node == end:
             yield {"nodes": [here], "links": []}
         for link, target in onward[node]:
@@ -73,7 +73,7 @@ def shortest_paths(db: Connection, model: Row, origin: Origin, first: str, secon
     return list(islice(paths_from(start), _MAX_PATHS))
 
 
-def _training_edges(db: Connection, model: Row, origin: Origin) -> tuple[list[str], Edges]:
+def _training_edges(db: Connection, model: Row, origin: Origin) -> tuple[list[str], dict[str, str], Edges]:
     """From the saved model if it holds them all, since the database may have changed."""
     selection = origin.selection
     is_subgraph = selection.vocab_size is not None or selection.vocab is not None
@@ -81,9 +81,9 @@ def _training_edges(db: Connection, model: Row, origin: Origin) -> tuple[list[st
     if not lost_training_edges and saved_record(model):
         saved = store.load_model(model["name"])
         if saved.triples is not None:
-            return saved.keys, _carrying_weight(saved.triples.where(saved.triples.split == 0))
+            return saved.keys, saved.names, _carrying_weight(saved.triples.where(saved.triples.split == 0))
     _, training = _graphs(db, model, origin)
-    return training.keys, _carrying_weight(training.triples())
+    return training.keys, training.names, _carrying_weight(training.triples())
 
 
 def _carrying_weight(edges: Edges) -> Edges:

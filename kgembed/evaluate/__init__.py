@@ -7,13 +7,14 @@ from kgembed.support.lazy import on_first_use
 
 if TYPE_CHECKING:
     from kgembed.evaluate.link_prediction.scoring import links
+    from kgembed.evaluate.node_classification.scoring import nodes
     from kgembed.evaluate.query_expansion.scoring import retrieval
     from kgembed.evaluate.reference_lexicons.scoring import lexicon
     from kgembed.evaluate.sentence_tasks.scoring import glue
     from kgembed.evaluate.substitution.scoring import lexsub
     from kgembed.evaluate.word_pairs.scoring import similarity
 
-__all__ = ["TASKS", "Score", "glue", "lexicon", "lexsub", "links", "retrieval", "similarity"]
+__all__ = ["TASKS", "Score", "glue", "lexicon", "lexsub", "links", "nodes", "retrieval", "similarity"]
 
 # The module of each evaluation.
 TASKS = {
@@ -21,6 +22,7 @@ TASKS = {
     "lexicon": "reference_lexicons.scoring",
     "lexsub": "substitution.scoring",
     "links": "link_prediction.scoring",
+    "nodes": "node_classification.scoring",
     "retrieval": "query_expansion.scoring",
     "similarity": "word_pairs.scoring",
 }

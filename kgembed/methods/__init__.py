@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from kgembed.model import Model
 
 METHODS = {
-    "fuse": "the best word vectors: a wordnet's pointers and definitions, with SWOW if it is loaded",
+    "fuse": "the best vectors for any graph: its edges, text and features; for a wordnet also SWOW, if it is loaded",
     "mf": "factorise the Katz index",
     "rw": "skip-gram on random walks",
     "sme": "Semantic Matching Energy, linear or bilinear",

@@ -47,9 +47,8 @@ def train(graph: Graph, settings: Settings) -> Model:
     """
     counts = graph.triples().matrix(graph.size)
     vectors = np.zeros((graph.size, settings.dim), np.float32)
-    is_norms = _is_norms(graph)
-    cues = connected_cues(counts) if is_norms else np.arange(0)
-    if is_norms and settings.plain:
+    cues = connected_cues(counts) if is_norms(graph) else np.arange(0)
+    if is_norms(graph) and settings.plain:
         if len(cues) < 2:
             way_out = f"leave out {option('preset')} and {option('plain')}"
             raise KgembedError(f"no two cues lead to each other, as the thesis' recipe needs; {way_out}")
@@ -122,11 +121,12 @@ def factorise(
 
 def memory(graph: Graph, settings: Settings) -> int:
     """Return the bytes of the rows of the Katz index that are held at once: a column and a value for each entry."""
-    rows = len(np.unique(graph.edges.head)) if _is_norms(graph) else graph.size
+    rows = len(np.unique(graph.edges.head)) if is_norms(graph) else graph.size
     return 8 * _leading_rows(rows, settings) * min(settings.entries, rows)
 
 
-def _is_norms(graph: Graph) -> bool:
+def is_norms(graph: Graph) -> bool:
+    """Return whether the graph holds association norms and no wordnet."""
     return graph.has_source("associations") and not graph.is_wordnet
 
 

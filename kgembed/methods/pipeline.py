@@ -9,6 +9,7 @@ import pandas as pd
 from kgembed.errors import KgembedError
 from kgembed.graph import Graph
 from kgembed.labels import SYNSET, WORD, main_labels
+from kgembed.methods.changes import can_be_updated, content_hashes
 from kgembed.methods.holdout import hold_out
 from kgembed.methods.node_texts import node_texts
 from kgembed.methods.resources import check_room
@@ -59,10 +60,11 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
         triples=triples,
         lexicon=graph.lexicon if graph.is_wordnet else None,
         uses=word_uses(with_text, graph.keys),
-        names={key: name for key, name in zip(graph.keys, graph.nodes["name"], strict=False) if name},
+        names=graph.names,
         sources=graph.sources,
         selection=graph.selection,
         graph_checksum=graph.content_checksum,
+        contents=content_hashes(graph) if can_be_updated(graph) and not settings.holdout else None,
     )
     return _cut(model, graph, {*trained.keys} - unplaced, unplaced)
 

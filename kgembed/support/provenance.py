@@ -40,6 +40,11 @@ class Selection:
         keep: The words that were kept whatever their rank.
         vocab: The words that the graph was cut to.
         cut_triples: How many triples of the train, valid and test splits were lost with the nodes that are left out.
+        labels: The labels of a projection of the user's own graph. A node with several goes by the first of them.
+        keys: For each of `labels`, the property that tells its nodes apart.
+        titles: For each of `labels`, the property that holds the name to show.
+        text: The properties that hold those nodes' text.
+        features: The properties that hold their numbers.
     """
 
     langs: tuple[str, ...] = ("en",)
@@ -53,6 +58,11 @@ class Selection:
     keep: tuple[str, ...] | None = None
     vocab: tuple[str, ...] | None = None
     cut_triples: tuple[int, int, int] | None = None
+    labels: tuple[str, ...] | None = None
+    keys: tuple[str, ...] | None = None
+    titles: tuple[str, ...] | None = None
+    text: tuple[str, ...] | None = None
+    features: tuple[str, ...] | None = None
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Selection:
@@ -65,7 +75,8 @@ class Selection:
     def fingerprinted(self) -> dict[str, Any]:
         """Return the fields that a model's fingerprint covers."""
         record = asdict(self)
-        return {name: record[name] for name in _FINGERPRINTED}
+        projection = {"labels": self.labels, "keys": self.keys} if self.labels else {}
+        return {name: record[name] for name in _FINGERPRINTED} | projection
 
 
 def checksum_of(value: Any) -> str:

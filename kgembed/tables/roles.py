@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from kgembed.errors import KgembedError, for_caller, option
+from kgembed.errors import KgembedError, for_caller
 from kgembed.tables import Table, filled
 from kgembed.tables.dialects import MARKED_AS_NAMES
 from kgembed.tables.first_row import is_header
@@ -19,6 +19,7 @@ ColumnNames = str | Sequence[str]
 SAMPLE_ROWS = 5000
 SKIP = "-"
 _SHOWN_ROWS = 3
+_SHOWN_COLUMNS = 20
 _SHOWN_CHARACTERS = 30
 _WIDEST_WITHOUT_PERSONAL_DATA = 5
 
@@ -40,6 +41,10 @@ class Layout:
     def column(self, role: str) -> int | None:
         """Return the position of the column with this role, or None if there is none."""
         return self.roles.index(role) if role in self.roles else None
+
+    def columns(self, role: str) -> list[int]:
+        """Return the positions of all columns with this role."""
+        return [column for column, its_role in enumerate(self.roles) if its_role == role]
 
 
 def settle(
@@ -96,9 +101,11 @@ def settle(
 def _layout(table: Table, roles: list[str]) -> Layout:
     line, cells = table.first_row
     pairs = list(zip(roles, cells, strict=False))
-    read = ", ".join(f"{role} = {_shown(cell)}" for role, cell in pairs if role != SKIP)
+    read = [f"{role} = {_shown(cell)}" for role, cell in pairs if role != SKIP]
+    if len(read) > _SHOWN_COLUMNS:
+        read[_SHOWN_COLUMNS:] = [f"and {len(read) - _SHOWN_COLUMNS:,} more"]
     skipped = ", ".join(_shown(cell) for role, cell in pairs if role == SKIP and cell)
-    description = f"{table.path}: line {line} is read as {'a header' if table.header else 'data'}: {read}"
+    description = f"{table.path}: line {line} is read as {'a header' if table.header else 'data'}: {', '.join(read)}"
     if table.header and skipped:
         description += f"; not read: {skipped}"
     return Layout(roles, bool(table.header), description)
@@ -144,14 +151,14 @@ def _checked(given: list[str], table: Table, schema: Schema) -> list[str]:
     names = [role.name for role in schema.roles]
     for name in given:
         if name not in (*names, SKIP):
-            raise KgembedError(f"{option('columns')} has no role {name!r}; choose from {', '.join(names)} and -")
-        if name != SKIP and given.count(name) > 1:
-            raise KgembedError(f"{option('columns')} names {name} twice")
+            raise KgembedError(f"{schema.option('columns')} has no role {name!r}; choose from {', '.join(names)} and -")
+        if name != SKIP and given.count(name) > 1 and not schema.roles[names.index(name)].repeats:
+            raise KgembedError(f"{schema.option('columns')} names {name} twice")
     if missing := [name for name in schema.required if name not in given]:
-        raise KgembedError(f"{option('columns')} must name {' and '.join(missing)}")
+        raise KgembedError(f"{schema.option('columns')} must name {' and '.join(missing)}")
     if len(given) != table.width:
         raise KgembedError(
-            f"{table.path} has {table.width} columns, and {option('columns')} names {len(given)}; "
+            f"{table.path} has {table.width} columns, and {schema.option('columns')} names {len(given)}; "
             "write - for each one to skip"
         )
     return given
@@ -159,6 +166,8 @@ def _checked(given: list[str], table: Table, schema: Schema) -> list[str]:
 
 def _roles(table: Table, rows: list[list[str]], schema: Schema) -> list[str]:
     columns: list[Column] = [[row[column] for row in rows] for column in range(table.width)]
+    if table.header and schema.by_names:
+        return schema.by_names(table.first_row[1], columns)
     if table.header:
         return _by_names(table.first_row[1], columns, schema)
     if _is_marked(table) and len(schema.roles) > 2:
@@ -227,7 +236,7 @@ def _refusal(
         return KgembedError(f"{table.path} has too few columns: {reason}. {shown}")
 
     def options(has_header: bool) -> str:
-        return option("columns", ",".join(guess)) + for_caller(" ", ", ") + option("header", has_header)
+        return schema.option("columns", ",".join(guess)) + for_caller(" ", ", ") + schema.option("header", has_header)
 
     example = f"{options(True)}, or {options(False)}" if header is None else options(header)
     where = for_caller("", schema.python_call and f" to {schema.python_call}")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from kgembed.errors import option
 from kgembed.tables import heading, number
 
 Column = Sequence[str]
@@ -37,6 +38,7 @@ class Role:
         required: Whether every table must have it.
         numeric: Whether it holds numbers.
         expected: Whether a column with an unknown heading may well be this one, so that it cannot just be skipped.
+        repeats: Whether several columns may have it.
     """
 
     name: str
@@ -44,6 +46,7 @@ class Role:
     required: bool = False
     numeric: bool = False
     expected: bool = False
+    repeats: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,23 +56,31 @@ class Schema:
     Attributes:
         roles: In their usual order.
         by_position: Gives the role of each column, or `-`, from its cells alone, or raises `Doubt`.
+        by_names: Does the same from the headings and the cells, if the roles' own headings are not enough.
         ends: The roles of two headings that differ only in a number, such as `protein1` and `protein2`.
         initials: Sets of one-letter headings for the first roles. A letter alone is as likely to be data.
         personal: Whether columns without a role may hold personal data, which no message shows.
         python_call: The function that takes `columns` and `header`, if Python callers may not have called it.
+        option_prefix: What comes before those two options' names, where a command reads two tables.
     """
 
     roles: tuple[Role, ...]
     by_position: Callable[[list[Column]], list[str]]
+    by_names: Callable[[list[str], list[Column]], list[str]] | None = None
     ends: tuple[str, str] | None = None
     initials: tuple[str, ...] = ()
     personal: bool = False
     python_call: str = ""
+    option_prefix: str = ""
 
     @property
     def required(self) -> list[str]:
         """The names of the roles that every table must have."""
         return [role.name for role in self.roles if role.required]
+
+    def option(self, name: str, value: object = None) -> str:
+        """Return the option `columns` or `header` for this kind of table, as the caller would write it."""
+        return option(self.option_prefix + name, value)
 
     def candidates(self, cells: Sequence[str], *, numbered: bool = True) -> dict[str, list[int]]:
         """Return the columns whose heading names each role. `numbered` lets a numbered pair name the two ends."""

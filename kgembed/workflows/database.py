@@ -7,21 +7,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 from urllib.parse import urlsplit
 
-from kgembed.db import catalogue, custom_query, freshness, lookup
+from kgembed.db import catalogue, custom_query, freshness, lookup, scripts
 from kgembed.db.connection import Connection, Row
 from kgembed.db.explain import strongest_paths
 from kgembed.db.lookup import Asked
 from kgembed.db.neighbours import nearest, neighbourhoods
 from kgembed.db.private_connection import PrivateConnection
+from kgembed.db.projection_choice import ProjectionOptions, choose
 from kgembed.db.scope import Restrictions, Scope
 from kgembed.db.server import Server, browser
 from kgembed.db.spelling import Names
-from kgembed.errors import KgembedError
+from kgembed.errors import KgembedError, option
+from kgembed.support.files import read_text
 from kgembed.support.progress import progress
 from kgembed.support.provenance import check_name
 from kgembed.text.words import language_tag
 
 if TYPE_CHECKING:
+    from kgembed.evaluate import Score
     from kgembed.graph import Graph
     from kgembed.model import Model
     from kgembed.support.files import StrPath
@@ -103,7 +106,23 @@ class Database:
         discard_additions: bool = False,
         **options: Any,
     ) -> Row:
-        """Load a file with the loader `wordnet`, `swow` or `triples`; return the source's record and a `report`."""
+        """Load a file with the loader `wordnet`, `swow`, `triples` or `ontology`, and return the source's record.
+
+        Args:
+            loader: The loader's name.
+            path: The file, folder or archive. WordNet 3.0 needs none.
+            name: The source's name, by default the loader's.
+            replace: Take the name even if it holds other data, or repair the source.
+            attach_to: The wordnet that a translation adds words to.
+            discard_additions: Let a replacement delete what you have added to nodes that must go.
+            **options: The loader's own, such as `lang`, `columns`, `header`, `encoding` and `nodes`.
+
+        Returns:
+            The record, with a `report` that counts what was read and what was left out.
+
+        Raises:
+            KgembedError: If the file cannot be read, the name is taken, or additions of yours would be lost.
+        """
         from kgembed.db.ingest import ingest
         from kgembed.source import read_source
 
@@ -181,24 +200,36 @@ class Database:
 
         return export_for(self.connection, method, graph, restrictions)
 
-    def export_cypher(
-        self, cypher: str, *, label: str | None = None, key: str | None = None, lang: str = "en"
-    ) -> Graph:
+    def export_labels(self, *, relations: Names | None = None, **projection: Unpack[ProjectionOptions]) -> Graph:
+        """Return your own nodes of some labels, with their text and features, and the relationships among them.
+
+        Args:
+            relations: Only these types of relationship.
+            **projection: `label`, and any of `key`, `text` and `features`.
+
+        Raises:
+            KgembedError: If a label, relation or property does not exist, or a label has no usable key.
+        """
+        from kgembed.db.projection import export
+
+        return export(self.connection, choose(self.connection, projection, relations))
+
+    def export_cypher(self, cypher: str, *, lang: str = "en", **projection: Unpack[ProjectionOptions]) -> Graph:
         """Return the graph of a read-only query. It carries the licences of the sources that the query reads.
 
         Args:
-            cypher: A query that returns `head` and `tail`, and optionally `relation` and `weight`.
-            label: The label of the nodes that the graph's model is to be written to. Without it, the model goes to
-                the words that have the returned names.
-            key: The property of those nodes whose values the query returns.
-            lang: The language of the words.
+            cypher: A query that returns `head` and `tail`, and optionally `relation` and `weight`. If the heads and
+                tails are nodes that have keys, the graph's model is written to those nodes.
+            lang: The language of the words, if the query returns words.
+            **projection: As in `export_labels`. If the query returns values, one `label` and its `key` say which
+                nodes those stand for. Without them, the model goes to the words that have the returned names.
 
         Raises:
             KgembedError: If the query could write, has any other column, or uses one value for two different nodes.
         """
         from kgembed.db import query_graph
 
-        return query_graph.export(self.connection, cypher, label=label, key=key, lang=language_tag(lang))
+        return query_graph.export(self.connection, cypher, projection, language_tag(lang))
 
     def train(
         self,
@@ -219,7 +250,8 @@ class Database:
                 from the whole graph and keeps the subgraph's words.
             replace: Take the model's name even if it holds something else.
             write: Whether to write the model to the database as well as saving it.
-            **options: `name` and the other options of `kgembed.train`, and the restrictions of `export_for`.
+            **options: `name` and the other options of `kgembed.train`, and those of `export_for` or
+                `export_labels`. A model that replaces another is turned onto that one's space.
 
         Raises:
             KgembedError: If an option is wrong, or the name is taken by other data or settings.
@@ -238,8 +270,55 @@ class Database:
             if graph.selection.label:
                 write_back.locate(db, targets[graph.kind], graph.keys)
         return training.produce(
-            db, job.name, job.fingerprint, job.run, replace=replace, write=write, text_checksum=job.text_checksum
+            db,
+            job.name,
+            job.fingerprint,
+            job.run,
+            replace=replace,
+            write=write,
+            text_checksum=job.text_checksum,
+            align=True,
         )
+
+    def update(self, model: str) -> Row:
+        """Place a model's new and changed nodes in its space, while its indexes go on answering.
+
+        Returns:
+            How many nodes are `new`, `changed`, `removed` and `unplaced`; the `drift`, which is the share of the graph
+            that has changed since training; and whether that is enough to `retrain`.
+
+        Raises:
+            KgembedError: If the model is one of words, has only part of its graph, or lacks its saved file.
+        """
+        from kgembed.workflows.updating import update
+
+        return update(self.connection, model)
+
+    def duplicates(self, model: str | None = None, k: int = 100) -> list[Row]:
+        """Return the keys `first` and `second`, and a `score` up to 1, of the likeliest pairs to be the same thing.
+
+        Args:
+            model: The model's name. By default it is the last written one of entities or of your own nodes.
+            k: How many pairs to return.
+
+        Raises:
+            KgembedError: If the model is one of words, or its graph can no longer be exported.
+        """
+        from kgembed.workflows.node_questions import duplicates
+
+        return duplicates(self.connection, model, k)
+
+    def evaluate_nodes(self, model: Model | str, property: str, *, seed: int = 0) -> list[Score]:
+        """Return what `kgembed.evaluate.nodes` does for the classes that a property of the model's nodes holds.
+
+        Raises:
+            KgembedError: If the nodes lack the property, or the model was trained on it.
+        """
+        from kgembed import evaluate, store
+        from kgembed.workflows.node_questions import classes_in
+
+        loaded = store.load_model(model)
+        return evaluate.nodes(loaded, classes_in(self.connection, loaded, property), name=property, seed=seed)
 
     def write(self, model: Model | str, *, name: str | None = None, replace: bool = False) -> None:
         """Save a model and write it to the database. A string names a saved model."""
@@ -313,17 +392,20 @@ class Database:
         *,
         lang: str | None = None,
         to_lang: str | None = None,
+        to_label: str | None = None,
         pos: Names = (),
         raw: bool = False,
     ) -> list[Row]:
-        """Return the `word` and `cosine` of the nearest words, synsets or entities, and a synset's `definition`.
+        """Return the `word` and `cosine` of the nearest nodes, with any `label`, `name` or `definition`.
 
         Args:
-            word: A word in any case or inflection, a synset's name such as `bank.n.01`, or a node's key.
+            word: A word in any case or inflection, a synset's name such as `bank.n.01`, or a node's key or name.
+                Among several labels, `Movie:The Matrix` picks one.
             model: The model's name. By default it is the last written one that has the word.
             k: How many to return.
             lang: The word's language, by default the model's first.
             to_lang: The neighbours' language, by default the word's.
+            to_label: The neighbours' label, by default the node's own.
             pos: Only these parts of speech: n, v, a, r, or s for adjective satellites.
             raw: Keep plain cosine order. Otherwise common words of the word's usual part of speech come earlier.
 
@@ -331,7 +413,7 @@ class Database:
             KgembedError: If the model is unfinished, or lacks the word or a language.
         """
         with lookup.using(self.connection, model, [Asked(word, lang)]) as (record, (node,)):
-            return nearest(self.connection, record, node, k, to_lang=to_lang, pos=pos, raw=raw)
+            return nearest(self.connection, record, node, k, to_label=to_label, to_lang=to_lang, pos=pos, raw=raw)
 
     neighbors = neighbours
 
@@ -398,16 +480,28 @@ class Database:
             groups, vectors = neighbourhoods(self.connection, record, nodes, k)
         draw_map(groups, vectors, path)
 
-    def query(self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False) -> list[Row]:
+    def query(
+        self,
+        cypher: str | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        file: StrPath | None = None,
+        write: bool = False,
+    ) -> list[Row]:
         """Run your own Cypher, and return its rows. Nodes and relationships become dictionaries of their properties.
 
         Args:
             cypher: One statement.
             parameters: The values of its `$parameters`.
+            file: A script to run in place of `cypher`. The rows of all its statements are returned.
             write: Let it change the database or the server.
 
         Raises:
             KgembedError: If Neo4j rejects it. Without `write`, also if it could change anything, or could read a
                 source or model that is unfinished or is written to while it runs.
         """
-        return custom_query.run(self.connection, cypher, parameters or {}, write=write)
+        if cypher is not None and file is None:
+            return custom_query.run(self.connection, cypher, parameters or {}, write=write)
+        if cypher is None and file is not None:
+            return scripts.run(self.connection, read_text(Path(file)), parameters or {}, write=write)
+        raise KgembedError(f"give either one statement or {option('file')}")

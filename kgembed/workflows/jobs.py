@@ -2,8 +2,10 @@
 
 from typing import Any, cast
 
+from kgembed.db import projection
 from kgembed.db.connection import Connection
 from kgembed.db.export import export_for, widened_for
+from kgembed.db.projection_choice import ProjectionOptions, choose
 from kgembed.db.scope import Restrictions
 from kgembed.db.spelling import Names
 from kgembed.errors import KgembedError, option
@@ -13,8 +15,8 @@ from kgembed.methods.options import TrainOptions
 from kgembed.methods.settings import build_settings
 
 
-class TrainingOptions(TrainOptions, Restrictions, total=False):
-    """The options of `Database.train`: those of the methods, and those that narrow the graph."""
+class TrainingOptions(TrainOptions, Restrictions, ProjectionOptions, total=False):
+    """The options of `Database.train`: those of the methods, and those that choose the graph."""
 
 
 def job_for(db: Connection, method: str, graph: Graph | Names | None, options: TrainingOptions) -> tuple[Graph, Job]:
@@ -25,10 +27,17 @@ def job_for(db: Connection, method: str, graph: Graph | Names | None, options: T
     """
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     restrictions = cast(Restrictions, {name: given.pop(name) for name in Restrictions.__optional_keys__ & given.keys()})
+    chosen = cast(
+        ProjectionOptions, {name: given.pop(name) for name in ProjectionOptions.__optional_keys__ & given.keys()}
+    )
     settings = {name: value for name, value in given.items() if name not in ("name", "preset", "threads")}
     build_settings(method_module(method), given.get("preset"), settings)  # a mistake need not wait for the export
 
-    if not isinstance(graph, Graph):
+    if chosen:
+        if others := {*restrictions, *(["graph"] if graph is not None else [])} - {"relations"}:
+            raise KgembedError(f"{option(min(chosen))} is for your own nodes, and takes no {option(min(others))}")
+        graph = projection.export(db, choose(db, chosen, restrictions.get("relations")))
+    elif not isinstance(graph, Graph):
         graph = export_for(db, method, graph, restrictions)
     elif restrictions:
         raise KgembedError(f"{option(min(restrictions))} narrows an export; pass a source's name in place of the Graph")

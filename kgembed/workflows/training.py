@@ -7,11 +7,11 @@ from typing import Any
 
 from kgembed import store
 from kgembed.db import catalogue, model_values, write_back
-from kgembed.db.catalogue import COMPLETE
 from kgembed.db.connection import Connection
 from kgembed.errors import KgembedError, for_caller, option
 from kgembed.model import Model
 from kgembed.support.progress import note
+from kgembed.workflows.alignment import aligned
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ def produce(
     replace: bool,
     write: bool,
     text_checksum: str = "",
+    align: bool = False,
 ) -> Model:
     """Make a model unless it is saved already, then save it, write it and return it.
 
@@ -55,6 +56,7 @@ def produce(
         replace: Whether it may take the place of a model of this name, which also repairs that model.
         write: Whether to write it to the database. If not, a model that it replaces is taken out of there.
         text_checksum: Stands for the text of its graph.
+        align: Whether to turn the model onto the one that it replaces.
 
     Raises:
         KgembedError: If the name belongs to another model and `replace` is not set, or the model cannot be written.
@@ -64,7 +66,7 @@ def produce(
     with store.name_lock(name):
         written = catalogue.models(db).get(name) if db else None
         saved = _saved_model(request, replace=replace)
-        is_complete = written is not None and written["state"] == COMPLETE
+        is_complete = written is not None and catalogue.is_settled(written)
         is_current = written is not None and request.is_met_by(written)
         if written and not is_current and not replace and (is_complete or not saved):
             raise request.refusal(written)
@@ -75,6 +77,8 @@ def produce(
             model = saved
         else:
             model = changed(make(), name=name)
+            if align:
+                model = aligned(db if write else None, model, written)
             if db and written:
                 if write:
                     write_back.check_writable(db, model)  # a refusal must leave the old model's file too
@@ -101,7 +105,7 @@ def publish(db: Connection, model: Model, *, replace: bool) -> None:
         is_saved = saved is not None and model_values.stamp(saved) == stamp
         other_is_saved = saved is not None and not is_saved
         # The record of an interrupted replacement may still describe the model that the saved one is replacing.
-        other_is_written = written and written["stamp"] != stamp and (written["state"] == COMPLETE or not is_saved)
+        other_is_written = written and written["stamp"] != stamp and (catalogue.is_settled(written) or not is_saved)
         if not replace and (other_is_saved or other_is_written):
             raise request.refusal()
         if not is_saved:

@@ -11,7 +11,7 @@ from contextlib import suppress
 import psutil
 
 from kgembed.cli import main
-from kgembed.db import connection, write_back
+from kgembed.db import connection, vector_writes
 from kgembed.db.server import Server
 from kgembed.methods import random
 
@@ -31,13 +31,13 @@ def kill_after(function, applies=lambda *_: True):
     return sabotaged
 
 
-connection.BATCH_ROWS, write_back._VALUES_PER_BATCH = 5, 20
+connection.BATCH_ROWS, vector_writes._VALUES_PER_BATCH = 5, 20
 if point == "training":
     random.train = kill_after(random.train)
 elif point == "saving":
     os.fsync = kill_after(os.fsync)
 else:
-    for method in ("run", "write"):
-        sabotaged = kill_after(getattr(connection.Connection, method), lambda _, name, *__: name == point)
-        setattr(connection.Connection, method, sabotaged)
+    Connection = connection.Connection
+    Connection.run = kill_after(Connection.run, lambda _, name, *__: name == point)
+    Connection.write_together = kill_after(Connection.write_together, lambda _, batch: point in [s[0] for s in batch()])
 main()

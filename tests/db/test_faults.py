@@ -46,7 +46,7 @@ def contents(db):
     """All that the database holds, whatever its nodes' ids, and the saved models."""
     nodes_query = "MATCH (n:!KgembedLane) RETURN n"  # a killed writer's lanes stay until the next one comes
     with db.connection.session(write=False) as session:
-        nodes = [dict(row["n"]) | {"written": None} for row in session.run(nodes_query)]
+        nodes = [dict(row["n"]) | {"written": None, "space": None} for row in session.run(nodes_query)]
         links = session.run("MATCH (a)-[r]->(b) RETURN a.name, a.source, type(r), b.name, b.source").values()
         indexes = session.run("SHOW VECTOR INDEXES YIELD name, state").values()
     files = [file.name for file in store.model_path("any").parent.iterdir() if file.suffix != ".lock"]

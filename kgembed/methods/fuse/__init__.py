@@ -7,7 +7,7 @@ import numpy as np
 
 from kgembed.graph import Graph
 from kgembed.labels import SYNSET, WORD
-from kgembed.methods import mf
+from kgembed.methods import graph_fuse, mf
 from kgembed.methods.fill import fill_missing
 from kgembed.methods.fuse.associations import association_space, join
 from kgembed.methods.fuse.landmarks import Landmarks
@@ -17,7 +17,7 @@ from kgembed.methods.fuse.specialise import specialise
 from kgembed.methods.settings import BaseSettings, setting
 from kgembed.model import Model
 from kgembed.numerics.arrays import Floats
-from kgembed.support.progress import note, progress
+from kgembed.support.progress import progress
 from kgembed.vectors import Vectors
 
 NEEDS_EDGES = False  # a definition can place a word
@@ -31,15 +31,18 @@ class Settings(BaseSettings):
 
 
 def train(graph: Graph, settings: Settings) -> Model:
-    """Return vectors for a wordnet's words and synsets, in one space. Any other graph gets those of mf.
+    """Return vectors for a wordnet's words and synsets, in one space.
+
+    Association norms alone get the vectors of mf, and any other graph those of `graph_fuse`.
 
     A node's profile is the square root of its personalised PageRank over the synsets (Hughes and Ramage 2007). The
     commonest words get vectors whose cosines follow their profiles' similarities, a ridge regression from profile to
     vector places all other nodes, and antonyms are then moved apart.
     """
-    if not graph.is_wordnet:
-        note("There is no wordnet to fuse, so this is the same as the method mf")
+    if mf.is_norms(graph):
         return mf.train(graph, mf.Settings(dim=settings.dim, seed=settings.seed))
+    if not graph.is_wordnet:
+        return graph_fuse.train(graph, settings.dim, settings.seed)
     network = Network(graph, FAVOURS[settings.favour])
     return finish(network, relatedness_space(network, settings), settings)
 
@@ -47,7 +50,7 @@ def train(graph: Graph, settings: Settings) -> Model:
 def memory(graph: Graph, settings: Settings) -> int:
     """Return the bytes of the landmarks' similarities and the synsets' vectors."""
     if not graph.is_wordnet:
-        return mf.memory(graph, mf.Settings())
+        return mf.memory(graph, mf.Settings()) if mf.is_norms(graph) else graph_fuse.memory(graph, settings.dim)
     landmarks = min(graph.count(WORD), Recipe().landmarks)
     return 12 * landmarks**2 + 16 * graph.count(SYNSET) * settings.dim
 

@@ -1,0 +1,1 @@
+"""Node classification: how well a linear classifier tells nodes' classes from their vectors."""

@@ -1,0 +1,78 @@
+"""fuse for any graph that is not a wordnet: near and far structure, relation types, text and features in one space."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from kgembed.graph import Graph
+from kgembed.methods.graph_fuse.recipe import Recipe
+from kgembed.methods.graph_fuse.structure import Structure, principal_rows
+from kgembed.methods.graph_fuse.text import TfIdf
+from kgembed.methods.node_features import scaled_features
+from kgembed.model import Model
+from kgembed.numerics import svd
+from kgembed.numerics.arrays import Floats, unit_rows
+from kgembed.support.progress import progress
+from kgembed.vectors import Vectors
+
+_SAMPLE_ROWS = 50_000
+
+
+def train(graph: Graph, dim: int, seed: int, recipe: Recipe = Recipe()) -> Model:  # noqa: B008, as it is frozen
+    """Return a vector for each node: the principal components of several views of it, side by side.
+
+    The views are its community, its own neighbours, its relations, its degree, and its text and features mixed
+    with those of the nodes around it. A node with none of these gets zeros.
+
+    Args:
+        graph: The graph.
+        dim: The length of each vector.
+        seed: Chooses the random starts.
+        recipe: The constants.
+    """
+    structure, words = Structure(graph.triples(), graph.size, recipe), TfIdf(graph.documents, recipe.tokens)
+    with progress("Fusing structure, text and features"):
+        views = [*_structure_views(structure, dim, seed, recipe)]
+        for content in _contents(graph, words, dim, seed):
+            views.append((recipe.content, unit_rows(structure.smoothed(content) + recipe.own_content * content)))
+        vectors = _principal_components(views, graph.size, dim, seed)
+        del views
+        tokens = words.token_table(vectors, recipe.token_ridge) if words.matrix.nnz else None
+        if tokens:  # the words also say where a node with no edge would lie among the edges
+            unlinked = np.flatnonzero(~structure.is_linked)
+            vectors[unlinked] = unit_rows(vectors[unlinked] + unit_rows(words.matrix[unlinked] @ tokens.vectors.matrix))
+    return Model({graph.kind: Vectors(graph.keys, vectors)}, tokens=tokens)
+
+
+def memory(graph: Graph, dim: int) -> int:
+    """Return the bytes of the views, and of the copies that smoothing one of them takes."""
+    views = 2 + any(graph.documents) + bool(graph.features)
+    return 4 * graph.size * dim * (views + 2)
+
+
+def _structure_views(structure: Structure, dim: int, seed: int, recipe: Recipe) -> Iterator[tuple[float, Floats]]:
+    if structure.is_linked.any():
+        yield 1.0, structure.communities(dim, seed)
+        yield recipe.neighbourhood, structure.neighbourhoods(dim, seed)
+        yield recipe.degree, structure.log_degrees()
+    if structure.has_types:
+        yield recipe.relations, structure.relations(dim)
+
+
+def _contents(graph: Graph, words: TfIdf, dim: int, seed: int) -> Iterator[Floats]:
+    if words.matrix.nnz:
+        yield principal_rows(words.matrix, dim, seed)
+    if graph.features and (features := scaled_features(graph)).any():
+        yield features @ svd.principal_axes(features, dim)[0] if features.shape[1] > dim else features
+
+
+def _principal_components(views: list[tuple[float, Floats]], size: int, dim: int, seed: int) -> Floats:
+    """Unit rows along the directions that a sample shows, which saves holding all views in one matrix."""
+    vectors = np.zeros((size, dim), np.float32)
+    if views:
+        sample = np.sort(np.random.default_rng(seed).permutation(size)[:_SAMPLE_ROWS])
+        axes, _ = svd.principal_axes(np.hstack([weight * view[sample] for weight, view in views]), dim)
+        for weight, view in views:
+            own_axes, axes = np.split(axes, [view.shape[1]])
+            vectors += view @ (weight * own_axes)
+    return unit_rows(vectors)

@@ -1,0 +1,22 @@
+"""The constants of fuse for graphs that are not wordnets. One set serves every graph."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The sizes of each stage, and the weight of each view of a node against 1 for its community."""
+
+    regularisation: float = 0.15  # added to each degree, as a share of the mean degree
+    products: int = 24  # of the adjacency matrix with the vectors, in the search for its eigenvectors
+    decay: float = 0.9  # the share of a smoothed vector that comes from the neighbours
+    steps: int = 10
+
+    neighbourhood: float = 0.4
+    relations: float = 0.3
+    degree: float = 0.15
+    content: float = 1.5  # of the text, and of the features
+    own_content: float = 0.3  # against 1 for the smoothed content
+
+    tokens: int = 100_000
+    token_ridge: float = 1.0
