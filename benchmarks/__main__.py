@@ -21,6 +21,9 @@ SUITES = (
     "swow",
     "neural",
     "evaluations",
+    "nodes",
+    "ontology",
+    "live",
     "size",
 )
 

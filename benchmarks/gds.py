@@ -1,5 +1,7 @@
 """The peer inside Neo4j: OpenGDS' FastRP and node2vec, on a server of their own."""
 
+from contextlib import contextmanager
+
 import neo4j
 import numpy as np
 
@@ -22,26 +24,30 @@ RUNS = {
 }
 
 
-def trained(bench):
-    """Each run's name, its vector file, and the seconds that GDS says it computed for."""
-    graph, out = np.load(bench.word_graph_file), bench.scratch / "gds.npz"
+@contextmanager
+def server():
+    """Yield a function that runs a query on a new server with GDS."""
+    plugins = {f"org.neo4j.gds:{name}": GDS_VERSION for name in ARTIFACTS}
     with (
-        throw_away_server(NEO4J_VERSION, {f"org.neo4j.gds:{name}": GDS_VERSION for name in ARTIFACTS}) as (
-            port,
-            password,
-        ),
+        throw_away_server(NEO4J_VERSION, plugins) as (port, password),
         neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{port}", auth=("neo4j", password)) as driver,
     ):
-        ask = driver.execute_query
-        ask(PROJECT, {column: Bulk(graph[column].tolist()) for column in ("head", "tail", "weight")})
-        for name, (procedure, settings) in RUNS.items():
-            shared = {"embeddingDimension": 300, "concurrency": bench.cores, "relationshipWeightProperty": "weight"}
-            call = f"CALL gds.{procedure}.mutate('words', $settings) YIELD computeMillis"
-            ((milliseconds,),), *_ = ask(call, settings=settings | shared | {"mutateProperty": name.replace(" ", "")})
-            stream = """CALL gds.graph.nodeProperty.stream('words', $property) YIELD nodeId, propertyValue
-                WITH nodeId / 5000 AS batch, collect(nodeId) AS rows, collect(propertyValue) AS vectors
-                RETURN rows, vectors"""
-            batches = ask(stream, property=name.replace(" ", "")).records
-            rows, vectors = (np.concatenate([batch[column] for batch in batches]) for column in ("rows", "vectors"))
-            np.savez(out, keys=graph["keys"][rows], vectors=vectors)
-            yield name, out, milliseconds / 1000
+        yield driver.execute_query
+
+
+def trained(bench, ask, graph_file, dim, runs):
+    """Yield each run's name, its vector file, and the seconds that GDS says it computed for."""
+    graph, out = np.load(graph_file), bench.scratch / "gds.npz"
+    ask(PROJECT, {column: Bulk(graph[column].tolist()) for column in ("head", "tail", "weight")})
+    shared = {"embeddingDimension": dim, "concurrency": bench.cores, "relationshipWeightProperty": "weight"}
+    for name, (procedure, settings) in runs.items():
+        call = f"CALL gds.{procedure}.mutate('words', $settings) YIELD computeMillis"
+        ((milliseconds,),), *_ = ask(call, settings=settings | shared | {"mutateProperty": name.replace(" ", "")})
+        stream = """CALL gds.graph.nodeProperty.stream('words', $property) YIELD nodeId, propertyValue
+            WITH nodeId / 5000 AS batch, collect(nodeId) AS rows, collect(propertyValue) AS vectors
+            RETURN rows, vectors"""
+        batches = ask(stream, property=name.replace(" ", "")).records
+        rows, vectors = (np.concatenate([batch[column] for batch in batches]) for column in ("rows", "vectors"))
+        np.savez(out, keys=graph["keys"][rows], vectors=vectors)
+        yield name, out, milliseconds / 1000
+    ask("CALL gds.graph.drop('words') YIELD graphName")

@@ -1,5 +1,6 @@
 """What the suites share: a loaded database, timing, scoring, and peers in environments of their own."""
 
+import os
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ from kgembed.evaluate.word_pairs.sets import THESIS_SETS
 from kgembed.numerics.threads import thread_count
 
 PEERS = Path(__file__).parent / "peers"
+PEER_PYTHON = os.environ.get("KGEMBED_PEER_PYTHON", sys.executable)  # most peers have no build for 3.14
 # A child inherits its parent's peak memory, so a small process stands in between.
 _MEASURE = """
 import resource, subprocess, sys, time
@@ -82,9 +84,13 @@ class Bench:
     @cached_property
     def word_graph_file(self) -> Path:
         """WordNet's weighted word graph without direction, for peers."""
-        links = self.wordnet.triples().matrix(self.wordnet.size)
-        links, path = links.maximum(links.T).tocoo(), self.scratch / "words.npz"
-        np.savez(path, keys=np.array(self.wordnet.keys), head=links.row, tail=links.col, weight=links.data)
+        return self.graph_file(self.wordnet, "words")
+
+    def graph_file(self, graph: kgembed.Graph, name: str) -> Path:
+        """A graph's weighted edges without direction, for peers."""
+        links = graph.triples().matrix(graph.size)
+        links, path = links.maximum(links.T).tocoo(), self.scratch / f"{name}.npz"
+        np.savez(path, keys=np.array(graph.keys), head=links.row, tail=links.col, weight=links.data)
         return path
 
     def warm_up(self, method: str) -> None:
@@ -114,7 +120,7 @@ class Bench:
         environment = Path(__file__).parent / ".peers" / script
         python = environment / "bin" / "python"
         if not (environment / "installed").exists():
-            subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+            subprocess.run([PEER_PYTHON, "-m", "venv", environment], check=True)
             subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
             (environment / "installed").touch()
         return measure(python, PEERS / f"{script}.py", *arguments)

@@ -19,8 +19,7 @@ from kgembed.support.limits import GB
 
 NODES, EDGES, RELATIONS, GROUP = 150_000, 800_000, 26, 50
 # kge's 50 epochs would take an hour on the larger graph, and each costs the same.
-METHODS = {"random": (), "mf": (), "rw": (), "sme": (), "kge": ("--epochs", 1, "--warm-up", 0)}
-# On triples fuse is mf, so it gets a wordnet.
+METHODS = {"random": (), "fuse": (), "mf": (), "rw": (), "sme": (), "kge": ("--epochs", 1, "--warm-up", 0)}
 FUSE = """
 import sys, kgembed
 from kgembed.study.graph_archive import load_graph

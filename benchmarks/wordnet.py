@@ -72,9 +72,10 @@ def peers(bench):
         seconds("gensim_skipgram", "gensim==4.4.0", corpus, bench.cores),
     )
     if shutil.which("mvn"):
-        for name, path, time in gds.trained(bench):
-            family, _, setting = name.partition(", ")
-            yield f"GDS {family}", setting, path, time
+        with gds.server() as ask:
+            for name, path, time in gds.trained(bench, ask, graph, 300, gds.RUNS):
+                family, _, setting = name.partition(", ")
+                yield f"GDS {family}", setting, path, time
     else:
         bench.report("Neo4j's GDS", "skipped: it needs Maven and Java")
 

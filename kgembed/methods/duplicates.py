@@ -59,11 +59,16 @@ def likely_duplicates(model: Model, graph: Graph, k: int) -> list[dict[str, Any]
 
 
 def _names(graph: Graph) -> list[list[str]]:
-    """Each node's name and then its synonyms, as sorted words. A key that has no digit serves for a missing name."""
+    """Each node's name and then its synonyms, as sorted words without a plural's `s`.
+
+    A key that is not a code serves for a missing name.
+    """
     names = []
     for key, name, aliases in zip(*(graph.nodes[part].tolist() for part in ("key", "name", "aliases")), strict=True):
         own = name if name and name != key else ("" if re.search(r"\d", key) and " " not in key else key)
-        spellings = (" ".join(sorted(word_parts(text))) for text in (own, *aliases))
+        spellings = (
+            " ".join(sorted(word.removesuffix("s") or word for word in word_parts(text))) for text in (own, *aliases)
+        )
         names.append(list(dict.fromkeys(filter(None, spellings))))
     return names
 

@@ -4,7 +4,10 @@ A ridge regression learns, from nodes that have not changed, how a vector follow
 node's text and its features. It is then applied to the others.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +23,8 @@ from kgembed.support.provenance import checksum_of
 from kgembed.vectors import Vectors
 
 _EXAMPLES = 4000
-_RIDGE = 3.0
+_RIDGE = 1.0
+_HUB_DISCOUNT = 0.25  # a neighbour's vote is divided by this power of its degree
 
 
 @dataclass(frozen=True)
@@ -90,9 +94,12 @@ class _Predictor:
         self._model, self._graph, self._vectors = model, graph, vectors
         one_way = graph.training().edges.matrix(graph.size)
         self._links = sparse.csr_array(one_way + one_way.T)
+        self._degrees = np.diff(self._links.indptr).astype(np.float32)
         self._is_example = is_known & ~has_changed
         # A hub says less about each of its neighbours than a node with few does.
-        self._votes = is_known / np.sqrt(np.maximum(np.diff(self._links.indptr), 1), dtype=np.float32)
+        self._votes = is_known * np.maximum(self._degrees, 1) ** -_HUB_DISCOUNT
+        cast_votes = self._votes * self._degrees
+        self._usual_neighbour = cast_votes @ vectors / max(cast_votes.sum(), 1)
         # The other methods never saw text or features, so those do not place a node in their spaces.
         self._has_text = model.method == "fuse" and any(graph.documents)
         self._features = scaled_features(graph) if model.method == "fuse" and graph.features else None
@@ -106,37 +113,48 @@ class _Predictor:
                 examples = span.start + np.flatnonzero(self._is_example[span])
                 examples = np.random.default_rng(0).permutation(examples)[:_EXAMPLES]
                 predicted[is_own] = self._regress(examples, rows[is_own])
-        is_left = ~predicted.any(axis=1) & (np.diff(self._links.indptr)[rows] > 0)
+        is_left = ~predicted.any(axis=1) & (self._degrees[rows] > 0)
         if is_left.any():  # they are linked only to other new nodes
             among = sparse.csr_array(self._links[rows][:, rows])
             predicted = fill_missing(predicted, among, seed=self._graph.size)
         return predicted
 
     def _regress(self, examples: Ints, rows: Ints) -> Floats:
-        """One regression for each mix of clues that the nodes have. It corrects the plain sum of those clues."""
+        """One regression for each mix of clues that the nodes have. It corrects the plain sum of their guesses."""
         known, asked = self._clues(examples), self._clues(rows)
         targets = unit_rows(self._vectors[examples])
-        has_clue = np.column_stack([clue.any(axis=1) for clue in asked.values()])
+        has_clue = np.column_stack([clue.inputs.any(axis=1) for clue in asked])
         predicted = np.zeros((len(rows), targets.shape[1]), np.float32)
-        for mix in np.unique(has_clue, axis=0):
-            if names := [name for name, is_there in zip(asked, mix, strict=True) if is_there]:
-                is_alike = (has_clue == mix).all(axis=1)
-                inputs, guesses = self._inputs(known, names)
-                products = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1])
-                weights = np.linalg.solve(products, inputs.T @ (targets - guesses))
-                inputs, guesses = self._inputs(asked, names)
-                predicted[is_alike] = unit_rows(guesses[is_alike] + inputs[is_alike] @ weights)
+        for mix in np.unique(has_clue[has_clue.any(axis=1)], axis=0):
+            inputs, guesses = _joined(compress(known, mix))
+            products = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1])
+            weights = np.linalg.solve(products, inputs.T @ (targets - guesses))
+            inputs, guesses = _joined(compress(asked, mix))
+            is_alike = (has_clue == mix).all(axis=1)
+            predicted[is_alike] = unit_rows(guesses[is_alike] + inputs[is_alike] @ weights)
         return predicted
 
-    def _inputs(self, clues: dict[str, Floats], names: list[str]) -> tuple[Floats, Floats]:
-        guesses = np.zeros_like(clues["neighbours"]) + sum(clues[name] for name in names if name != "features")
-        return np.hstack([clues[name] for name in names]), unit_rows(guesses)
-
-    def _clues(self, rows: Ints) -> dict[str, Floats]:
+    def _clues(self, rows: Ints) -> list[_Clue]:
         votes = sparse.csr_array(self._links[rows] * self._votes, dtype=np.float32)
-        clues = {"neighbours": unit_rows(votes @ self._vectors)}
+        sums, totals = votes @ self._vectors, votes.sum(axis=1)[:, None]
+        distinctive = unit_rows(sums - totals * self._usual_neighbour)
+        sizes = np.column_stack([np.ones(len(rows)), np.log1p(self._degrees[rows])]) * (totals > 0)
+        clues = [_Clue(np.hstack([distinctive, unit_rows(sums), sizes], dtype=np.float32), unit_rows(sums))]
         if self._has_text:
-            clues["text"] = self._model.embed([self._graph.documents[row] for row in rows], strict=False)
+            embedded = self._model.embed([self._graph.documents[row] for row in rows], strict=False)
+            clues.append(_Clue(embedded, embedded))
         if self._features is not None:
-            clues["features"] = self._features[rows]
+            clues.append(_Clue(self._features[rows], np.zeros_like(sums)))
         return clues
+
+
+class _Clue(NamedTuple):
+    """One kind of evidence about some nodes: as the regression's inputs, and as a first guess at their vectors."""
+
+    inputs: Floats
+    guess: Floats
+
+
+def _joined(clues: Iterable[_Clue]) -> _Clue:
+    inputs, guesses = zip(*clues, strict=True)
+    return _Clue(np.hstack(inputs), unit_rows(np.sum(guesses, axis=0)))

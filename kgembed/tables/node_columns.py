@@ -86,7 +86,7 @@ NODES = Schema((_ID, _NAME, _TEXT, _FEATURES), _by_position, by_names=_by_names,
 def _classes_by_position(columns: list[Column]) -> list[str]:
     if len(columns) == 2:
         return ["node", "label"]
-    if len(columns) == 3 and {cell.lower() for cell in columns[2]} <= SPLIT_NAMES.keys():
+    if len(columns) == 3 and not SPLIT_NAMES.keys().isdisjoint(map(str.lower, columns[2])):
         return ["node", "label", "split"]
     raise Doubt("it needs a node, its label and perhaps train, valid or test on each line")
 

@@ -16,6 +16,7 @@ from kgembed.model import Model
 from kgembed.numerics.arrays import Array, Ints, unit_rows
 from kgembed.store import load_model
 from kgembed.support.files import StrPath, plain_name
+from kgembed.support.progress import note
 from kgembed.tables.roles import ColumnNames
 
 FOLDS = 10
@@ -87,6 +88,7 @@ def _splits(labelled: LabelledNodes, random: np.random.Generator) -> Iterator[tu
         training, test = (np.flatnonzero(labelled.splits == split) for split in ("train", "test"))
         if not (len(training) and len(test)):
             raise KgembedError("the splits must include both train and test nodes; or leave that column out")
+        note(f"Learning from {len(training):,} train nodes, and scoring {len(test):,} test nodes")
         yield training, test
         return
     if len(labelled.nodes) < FOLDS:

@@ -24,7 +24,7 @@ class LabelledNodes:
     Attributes:
         nodes: The nodes' keys or names, sorted.
         classes: For each node, whether it is in each class.
-        splits: Each node's split (`train`, `valid` or `test`), or an empty text if it has none.
+        splits: Each node's split, of which only `train` and `test` are used, or an empty text if it has none.
     """
 
     nodes: list[str]
@@ -48,9 +48,7 @@ class LabelledNodes:
         classes[tuple(zip(*cells, strict=True))] = True
         splits: dict[str, str] = {}
         for node, _, split in listed:
-            if split and split.lower() not in SPLIT_NAMES:
-                raise KgembedError(f"the split of {node!r} is not train, valid or test")
-            name = SPLIT_NAMES.get(split.lower(), "")
+            name = SPLIT_NAMES.get(split.lower(), split)
             if splits.setdefault(node, name) != name:
                 raise KgembedError(f"the node {node!r} is in two splits")
         return cls(list(row_of), classes, np.array(list(splits.values())))

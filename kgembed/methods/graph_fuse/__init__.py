@@ -35,8 +35,10 @@ def train(graph: Graph, dim: int, seed: int, recipe: Recipe = Recipe()) -> Model
         views = [*_structure_views(structure, dim, seed, recipe)]
         for content in _contents(graph, words, dim, seed):
             views.append((recipe.content, unit_rows(structure.smoothed(content) + recipe.own_content * content)))
-        vectors = _principal_components(views, graph.size, dim, seed)
+        vectors = _principal_components(views, graph.size, dim, seed, recipe.flattening)
         del views
+        if words.matrix.nnz:  # the principal components drop rare words, which alone tell siblings apart
+            vectors = unit_rows(vectors + recipe.own_words * words.random_projection(dim, seed))
         tokens = words.token_table(vectors, recipe.token_ridge) if words.matrix.nnz else None
         if tokens:  # the words also say where a node with no edge would lie among the edges
             unlinked = np.flatnonzero(~structure.is_linked)
@@ -66,12 +68,15 @@ def _contents(graph: Graph, words: TfIdf, dim: int, seed: int) -> Iterator[Float
         yield features @ svd.principal_axes(features, dim)[0] if features.shape[1] > dim else features
 
 
-def _principal_components(views: list[tuple[float, Floats]], size: int, dim: int, seed: int) -> Floats:
+def _principal_components(
+    views: list[tuple[float, Floats]], size: int, dim: int, seed: int, flattening: float
+) -> Floats:
     """Unit rows along the directions that a sample shows, which saves holding all views in one matrix."""
     vectors = np.zeros((size, dim), np.float32)
     if views:
         sample = np.sort(np.random.default_rng(seed).permutation(size)[:_SAMPLE_ROWS])
-        axes, _ = svd.principal_axes(np.hstack([weight * view[sample] for weight, view in views]), dim)
+        axes, strengths = svd.principal_axes(np.hstack([weight * view[sample] for weight, view in views]), dim)
+        axes /= np.maximum(strengths, 1e-3 * strengths[0] + 1e-9) ** flattening
         for weight, view in views:
             own_axes, axes = np.split(axes, [view.shape[1]])
             vectors += view @ (weight * own_axes)

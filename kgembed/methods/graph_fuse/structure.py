@@ -10,7 +10,7 @@ from kgembed.methods.graph_fuse.recipe import Recipe
 from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats, unit_rows
 from kgembed.numerics.edges import Edges
-from kgembed.numerics.katz import rows_to_sum_one, rows_to_unit_length
+from kgembed.numerics.katz import rows_to_sum_one, rows_to_unit_length, scale_rows
 from kgembed.numerics.spectrum import combine, in_lanes, leading_eigenvectors
 
 _FEWEST_COLUMNS = 1 << 16
@@ -36,12 +36,11 @@ class Structure:
         self._degrees = self.links.sum(axis=1)
         self.is_linked: Array = self._degrees > 0
         self.has_types = len(np.unique(edges.relation)) > 1
-        self._steps = rows_to_sum_one(self.links)
+        self._steps = _normalised(self.links + sparse.eye_array(size), self._degrees + 1)
 
     def communities(self, dim: int, seed: int) -> Floats:
         """Return unit rows from the leading eigenvectors of the regularised adjacency matrix (Qin and Rohe 2013)."""
-        scale = sparse.diags_array((self._degrees + self._recipe.regularisation * self._degrees.mean()) ** -0.5)
-        matrix = sparse.csr_array(scale @ self.links @ scale, dtype=np.float32)
+        matrix = _normalised(self.links, self._degrees + self._recipe.regularisation * self._degrees.mean())
         values, vectors = leading_eigenvectors(matrix, dim, self._recipe.products, seed)
         # The first eigenvector says little but the degree, so it may not outweigh the second.
         floor = _WEAKEST_EIGENVALUE * values[0]
@@ -94,6 +93,14 @@ class Structure:
         edges = self._edges
         kinds = np.append(2 * edges.relation, 2 * edges.relation + 1)
         return np.append(edges.head, edges.tail), kinds, np.append(edges.tail, edges.head), np.tile(edges.weight, 2)
+
+
+def _normalised(matrix: sparse.csr_array, degrees: Array) -> sparse.csr_array:
+    """Each entry divided by the root of both ends' degrees."""
+    scale = (degrees**-0.5).astype(np.float32)
+    scaled = scale_rows(matrix, scale)
+    scaled.data *= scale[scaled.indices]
+    return scaled
 
 
 def principal_rows(matrix: sparse.csr_array, dim: int, seed: int) -> Floats:

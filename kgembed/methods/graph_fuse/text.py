@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from kgembed.numerics import svd
-from kgembed.numerics.arrays import Array, Floats, numbering
+from kgembed.numerics.arrays import Array, Floats, numbering, unit_rows
 from kgembed.numerics.katz import rows_to_unit_length
 from kgembed.numerics.spectrum import in_lanes
 from kgembed.semantics.token_table import TokenTable
@@ -42,6 +42,11 @@ class TfIdf:
         counts = counts[:, kept]
         counts.data = (1 + np.log(counts.data)) * self._weights[counts.indices]
         self.matrix = rows_to_unit_length(counts)
+
+    def random_projection(self, dim: int, seed: int) -> Floats:
+        """Return unit rows that keep every token's part in a text, however rare it is, with some noise."""
+        directions = np.random.default_rng(seed).standard_normal((self.matrix.shape[1], dim), np.float32)
+        return unit_rows(self.matrix @ directions)
 
     def token_table(self, vectors: Floats, ridge: float) -> TokenTable:
         """Return the token vectors whose weighted sums come closest to the nodes' vectors.
