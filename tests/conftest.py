@@ -81,8 +81,10 @@ def own_data(tmp_path, monkeypatch, mini_folder):
 def db(home):
     """An empty database, and no saved model."""
     with kgembed.connect() as database:
-        for index in database.query("SHOW INDEXES YIELD name, type WHERE type = 'VECTOR'"):
-            database.query(f"DROP INDEX `{index['name']}`", write=True)
+        for kind, others in (("CONSTRAINT", "name, type"), ("INDEX", "name, type WHERE type <> 'LOOKUP'")):
+            for row in database.query(f"SHOW {kind} YIELD {others}"):
+                if not row["name"].startswith("kgembed_"):
+                    database.query(f"DROP {kind} `{row['name']}`", write=True)
         database.query("MATCH (n) WHERE NOT n:KgembedStore DETACH DELETE n", write=True)
         for name in store.saved_names():
             store.model_path(name).unlink()

@@ -33,9 +33,7 @@ OPTIONS = {"label": "Product,Customer", "key": "Customer.id", "text": "about", "
 def shop(db, tmp_path):
     (tmp_path / "shop.cypher").write_text(SHOP)
     assert db.query(file=tmp_path / "shop.cypher", write=True) == [{"nodes": 90}]
-    yield db
-    with kgembed.connect() as database:
-        database.query("DROP CONSTRAINT shop_product", write=True)
+    return db
 
 
 def stored(db):
