@@ -103,8 +103,8 @@ def test_imported_vectors_answer_like_ours(mini, cli, tmp_path):
 
 @pytest.mark.private_server
 def test_py2neo_reads_the_graph_and_neighbours(mini):
-    model = mini.train("mf", dim=8)
+    model = mini.train("mf", dim=8, name="fuse")
     graph = py2neo.Graph(mini.server.uri, auth=("neo4j", mini.server.password()))
     assert graph.nodes.match("Synset", name="dog.n.01").first()["definition"] == "an animal that can bark"
-    rows = graph.run(queries.text("explore/nearest_neighbours"), word="puppy", model="mf").data()
+    rows = graph.run(queries.text("explore/nearest_neighbours").replace("'dog'", "'puppy'")).data()
     assert rows[0]["word"] == model.vectors.most_similar("puppy")[0][0]
