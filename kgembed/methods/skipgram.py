@@ -1,8 +1,8 @@
 """Skip-gram with negative sampling (Mikolov et al. 2013), threaded and repeatable.
 
-A walk is a small batch whose words share its negatives. Each thread owns some of the columns of every vector. For a
-block of walks, the threads work out their parts of the dot products, meet to add them up, and then update their own
-columns in order. So no update is lost, and little but the dot products passes between cores.
+A walk is a small batch whose words share its negatives. The columns of the vectors are cut into a share for each
+thread. For a block of walks, the threads work out each share's part of the dot products, add these up, and then update
+each share in order. So no update is lost, and little but the dot products passes between cores.
 
 In the kernels, a walk's `rows` are its words' input rows, their output rows, and its negatives' output rows.
 `products` has a row for each token: one value for each place in the window around it, then one for each negative.
@@ -16,8 +16,8 @@ import numpy as np
 
 from kgembed.methods.walks import Walks
 from kgembed.numerics.arrays import Array, Floats
-from kgembed.numerics.barrier import Barrier, meet, run_in_step
 from kgembed.numerics.jit import kernel
+from kgembed.numerics.phases import NO_TASK, Phases, begin_task, end_task, offer_to_pause, run_in_phases
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, prefetch, store, total
 from kgembed.numerics.threads import thread_count
 from kgembed.support.progress import progress
@@ -27,6 +27,7 @@ _REPEATS_IN_A_BLOCK = 4  # of the commonest word, whose dot products do not see 
 _MAX_STEP = 1.0  # the longest move of a vector for one walk; a negative that all its words push would overshoot
 _START_RANGE = 20  # ten times word2vec's range of starting values, which spares the slow first part of training
 _CACHE_LINE_FLOATS = 16
+_WALKS_BETWEEN_OFFERS = 8
 
 
 def skipgram(
@@ -111,9 +112,9 @@ def train_on(
     gradients = aligned_zeros(len(shares), most_rows, shares.shape[2])
     rows = _list_rows(walks.tokens, walks.offsets, negatives, shares.shape[1] // 2)
     train_share = partial(
-        _train_share, shares, rows, walks.offsets, rates, products, gradients, window, np.float32(noise_weight), block
+        _train_shares, shares, rows, walks.offsets, rates, products, gradients, window, np.float32(noise_weight), block
     )
-    run_in_step(train_share, threads=len(shares))
+    run_in_phases(train_share, tasks=len(shares), phases=len(block_bounds))
 
 
 @kernel
@@ -130,7 +131,7 @@ def _list_rows(tokens: Array, offsets: Array, negatives: Array, size: int) -> Ar
 
 
 @kernel
-def _train_share(
+def _train_shares(
     shares: Array,
     rows: Array,
     offsets: Array,
@@ -141,17 +142,25 @@ def _train_share(
     noise_weight: np.float32,
     block: int,
     thread: int,
-    barrier: Barrier,
+    state: Phases,
 ) -> None:
-    share = shares[thread]
-    for first in range(0, len(rates), block):
-        walks = (first, min(first + block, len(rates)))
-        # Blocks take the halves of `products` in turn, so a thread may start the next while others read this one.
-        parts = products[first // block % 2]
-        _multiply(share, rows, offsets, walks, parts[thread], window)
-        if not meet(barrier, thread):
+    """In each phase, a share takes in one block's gradients and works out its part of the next block's products."""
+    walks_since_offer = 0
+    while True:
+        number, phase = begin_task(state, thread)
+        if number == NO_TASK:
             return
-        _update(share, rows, offsets, walks, parts, gradients[thread], rates, window, noise_weight)
+        # Blocks take the halves of `products` in turn, so one share may write the next while others read this one.
+        share, first = shares[number], phase * block
+        if phase > 0:
+            walks, parts = (first - block, min(first, len(rates))), products[(phase - 1) % 2]
+            _update(share, rows, offsets, walks, parts, gradients[thread], rates, window, noise_weight)
+        _multiply(share, rows, offsets, (first, min(first + block, len(rates))), products[phase % 2, number], window)
+        end_task(state, number, phase)
+        walks_since_offer += block
+        if walks_since_offer >= _WALKS_BETWEEN_OFFERS:
+            offer_to_pause()
+            walks_since_offer = 0
 
 
 @kernel

@@ -12,3 +12,8 @@ _OPTIONS = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "n
 def kernel[F: Callable[..., Any]](function: F) -> F:
     """Return the function compiled by numba, cached on disk, and free to run on several threads at once."""
     return cast(F, numba.njit(**_OPTIONS)(function))
+
+
+def inner_kernel[F: Callable[..., Any]](function: F) -> F:
+    """Return what `kernel` does, for a function that makes no arrays. It then counts no references to those it has."""
+    return cast(F, numba.njit(**_OPTIONS, _nrt=False)(function))

@@ -2,12 +2,11 @@
 
 import subprocess
 import sys
-import time
+import threading
 
-import numpy as np
 import pytest
 
-from kgembed.numerics.barrier import meet, run_in_step
+from kgembed.numerics.phases import NO_TASK, begin_task, end_task, run_in_phases
 from kgembed.numerics.threads import parallel_map, thread_count, thread_limit
 
 TRAIN = """
@@ -32,44 +31,42 @@ def test_a_limit_holds_inside_its_block_only():
     assert parallel_map(str, range(50)) == list(map(str, range(50)))
 
 
-@pytest.mark.parametrize("threads", [1, 2, 5])
-def test_no_thread_passes_the_barrier_before_all_have_come(threads):
-    rounds = np.zeros(threads, int)
-
-    def count(thread, barrier):
-        for number in range(1, 50):
-            rounds[thread] = number
-            assert meet(barrier, thread)
-            assert rounds.min() >= number
-
-    run_in_step(count, threads)
-    assert rounds.tolist() == [49] * threads
+def tasks_of(state, thread):
+    while (found := begin_task(state, thread))[0] != NO_TASK:
+        yield found
+        end_task(state, *found)
 
 
-def test_a_waiting_thread_sleeps():
-    run_in_step(lambda thread, barrier: meet(barrier, thread), 2)  # compiles
-    spent = []
+@pytest.mark.parametrize("tasks", [1, 2, 5])
+def test_each_task_is_done_once_and_no_phase_starts_before_the_last_has_ended(tasks):
+    done = []
+    run_in_phases(lambda thread, state: done.extend(tasks_of(state, thread)), tasks, 50)
+    assert sorted(done) == [(task, phase) for task in range(tasks) for phase in range(50)]
+    assert [phase for _, phase in done] == sorted(phase for _, phase in done)
 
-    def wait_for_a_slow_partner(thread, barrier):
-        started = time.thread_time()
-        for _ in range(50):
-            time.sleep(0.005 * thread)
-            meet(barrier, thread)
-        spent.append(time.thread_time() - started)
 
-    run_in_step(wait_for_a_slow_partner, 2)
-    assert max(spent) < 0.05
+def test_the_work_goes_on_without_a_thread_that_is_paused():
+    done, finished = [], threading.Event()
+
+    def work_or_pause(thread, state):
+        if thread == 1:
+            assert finished.wait(60)
+        done.extend(thread for _ in tasks_of(state, thread))
+        finished.set()
+
+    run_in_phases(work_or_pause, 2, 10)
+    assert done == [0] * 20
 
 
 @pytest.mark.parametrize("failing", [0, 1])
-def test_an_error_in_one_thread_frees_the_others(failing):
-    def fail_or_wait(thread, barrier):
-        if thread == failing:
-            raise MemoryError
-        meet(barrier, thread)
+def test_an_error_in_one_task_frees_the_other_threads(failing):
+    def fail_or_work(thread, state):
+        for task, _ in tasks_of(state, thread):
+            if task == failing:
+                raise MemoryError
 
     with pytest.raises(MemoryError):
-        run_in_step(fail_or_wait, 3)
+        run_in_phases(fail_or_work, 3, 5)
 
 
 def test_torch_gets_the_same_openmp_whether_it_is_imported_before_or_after_training():
