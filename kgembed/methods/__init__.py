@@ -6,7 +6,9 @@ with a vector for each of `graph.keys`. A zero vector says that the node could n
 - `PRESETS`, a mapping from a preset's name to the settings that it changes;
 - `defaults_for(options)`, where the defaults of some settings depend on others;
 - `memory(graph, settings)`, the bytes that it needs beside its vectors;
-- `NEEDS_EDGES = False`, if it can place a node that is in none of `graph.triples()`.
+- `NEEDS_EDGES = False`, if it can place a node that is in none of `graph.triples()`;
+- `USES_VALIDATION = True`, if its graph is to keep the validation edges. What it chooses by them goes in the model's
+  `settings`.
 """
 
 import time
@@ -50,7 +52,7 @@ def train(graph: Graph, method: str = "fuse", **options: Unpack[TrainOptions]) -
     """Train a model. This needs no database, and saves nothing.
 
     Args:
-        graph: The graph to learn from. Its validation and test edges are not used.
+        graph: The graph to learn from. Its test edges are not used, and only `sme` and `kge` tune on validation edges.
         method: One of `METHODS`.
         **options: `name`, `preset`, `threads`, and the fields of the method's `Settings`, such as `dim` and `seed`.
 
@@ -133,7 +135,7 @@ class Job:
             model,
             name=self.name,
             method=self.method,
-            settings=asdict(self.settings),
+            settings=asdict(self.settings) | model.settings,
             fingerprint=self.fingerprint,
             text_checksum=self.text_checksum,
             seconds=time.perf_counter() - started,

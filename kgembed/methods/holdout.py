@@ -34,23 +34,23 @@ def hold_out(graph: Graph, share: float, seed: int) -> tuple[Graph, Edges]:
     whole = graph.training()
     lemma_pointers = whole.sense_edges.between(whole.senses.synset)
     edges = Edges.joined([whole.edges, lemma_pointers])
-    drawn = _draw_pairs(edges.links(), share, seed)
+    drawn = draw_pairs(edges.links(), share, seed)
     training = replace(
         whole.without_text(),
-        edges=whole.edges.where(~np.isin(_pairs(whole.edges), drawn)),
-        sense_edges=whole.sense_edges.where(~np.isin(_pairs(lemma_pointers), drawn)),
+        edges=whole.edges.where(~np.isin(pair_numbers(whole.edges), drawn)),
+        sense_edges=whole.sense_edges.where(~np.isin(pair_numbers(lemma_pointers), drawn)),
     )
     triples = graph.triples()
-    kept = edges.where(~np.isin(_pairs(edges), drawn))
+    kept = edges.where(~np.isin(pair_numbers(edges), drawn))
     unseen = (triples.split == 0) & ~_are_linked(triples, graph, kept)
     if not unseen.any():
         raise KgembedError(f"the selection has too few links to hold some out; loosen it, or raise {option('holdout')}")
     return training, replace(triples, split=np.where(unseen, _TEST, triples.split).astype(np.int8))
 
 
-def _draw_pairs(links: Edges, share: float, seed: int) -> Array:
-    """A share of each relation's pairs. A pair with several relations is settled by the rarest of them."""
-    pairs, pair_of_link = np.unique(_pairs(links), return_inverse=True)
+def draw_pairs(links: Edges, share: float, seed: int) -> Array:
+    """Return the `pair_numbers` of a share of each relation's pairs. A pair's rarest relation settles it."""
+    pairs, pair_of_link = np.unique(pair_numbers(links), return_inverse=True)
     cells = (links.relation, pair_of_link)
     has_pair = sparse.csr_array((np.ones(len(links), bool), cells), shape=(len(links.relations), len(pairs)))
     pairs_by_relation = np.split(has_pair.indices, has_pair.indptr[1:-1])
@@ -65,8 +65,8 @@ def _draw_pairs(links: Edges, share: float, seed: int) -> Array:
     return np.asarray(pairs[is_drawn])
 
 
-def _pairs(edges: Edges) -> Array:
-    """One number for each edge, the same for all edges between the same two nodes."""
+def pair_numbers(edges: Edges) -> Array:
+    """Return one number for each edge, the same for all edges between the same two nodes."""
     low, high = np.minimum(edges.head, edges.tail), np.maximum(edges.head, edges.tail)
     return np.asarray(low.astype(np.int64) << 32 | high)
 
@@ -82,4 +82,4 @@ def _are_linked(triples: Edges, graph: Graph, links: Edges) -> Array:
     stands_for = with_self(graph.senses.word, graph.senses.synset)
     beside = with_self(np.append(links.head, links.tail), np.append(links.tail, links.head))
     linked = (stands_for @ beside @ stands_for.T).tocoo()
-    return np.isin(_pairs(triples), linked.row.astype(np.int64) << 32 | linked.col)
+    return np.isin(pair_numbers(triples), linked.row.astype(np.int64) << 32 | linked.col)

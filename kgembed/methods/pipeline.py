@@ -16,6 +16,7 @@ from kgembed.methods.resources import check_room
 from kgembed.methods.settings import BaseSettings
 from kgembed.methods.uses import word_uses
 from kgembed.model import Model
+from kgembed.numerics.edges import SPLITS
 from kgembed.semantics.token_table import TokenTable
 from kgembed.support.progress import note
 from kgembed.vectors import Vectors
@@ -43,7 +44,10 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
     else:
         training, triples = graph.training(), None
 
-    trained: Model = method.train(training, settings)
+    seen = training
+    if getattr(method, "USES_VALIDATION", False) and graph.edges.split.any() and not settings.holdout:
+        seen = replace(graph, edges=graph.edges.where(graph.edges.split != SPLITS.index("test")))
+    trained: Model = method.train(seen, settings)
     # Word triples are many, so they are kept only where there is a use for them.
     if triples is None and (
         trained.parameters or graph.kind != WORD or graph.edges.split.any() or graph.selection.query

@@ -1,15 +1,28 @@
-"""Semantic Matching Energy: a triple scores g_left(head, relation) . g_right(tail, relation)."""
+"""Semantic Matching Energy: a triple scores g_left(head, relation) . g_right(tail, relation).
 
-from dataclasses import dataclass
+On words it aims at similarity, and is tuned only with --tune. Untuned, it has --epochs 3 --negatives 128 --scale 10
+--rate 0.1 --relation-rate 0.0002 --penalty 0.
+"""
+
+from dataclasses import dataclass, replace
 
 from kgembed.graph import Graph
-from kgembed.methods.neural.settings import TrainerSettings, default
+from kgembed.labels import WORD
+from kgembed.methods.neural.settings import Recipe, TrainerSettings, default
 from kgembed.methods.settings import setting
 from kgembed.model import Model
 
-EPOCHS = 3
+USES_VALIDATION = True
+_START = Recipe(epochs=3, negatives=128, scale=10.0, rate=0.1, relation_rate=0.0002)
+_LADDERS = {
+    "scale": (2.5, 5.0, 10.0, 20.0, 40.0),
+    "relation_rate": (0.0002, 0.003, 0.02, 0.1),
+    "negatives": (32, 128, 512),
+    "rate": (0.03, 0.1, 0.3),
+}
 PRESETS: dict[str, dict[str, object]] = {
     "thesis": {
+        "tune": False,
         "loss": "margin",
         "negatives": 1,
         "share_negatives": False,
@@ -32,10 +45,7 @@ class Settings(TrainerSettings):
         None, "Length of a relation's vector. [default: --dim; at most 8 if bilinear]", low=1, high=4096
     )
     batch_size: int = default("batch_size", 2048)
-    negatives: int = default("negatives", 128)
-    scale: float = default("scale", 10.0)
     negative_power: float = default("negative_power", 0.75)
-    relation_rate: float = default("relation_rate", 0.0002)
     unit_length: bool = default("unit_length", True)
 
 
@@ -53,6 +63,10 @@ def train(graph: Graph, settings: Settings) -> Model:
     Raises:
         KgembedError: If the graph has no edges, or training diverges.
     """
-    from kgembed.methods.neural.trainer import Trainer  # torch takes seconds to import
+    from kgembed.methods.links.training import train_for_links  # torch takes seconds to import
+    from kgembed.methods.neural.triple_trainer import TripleTrainer
 
-    return Trainer(graph, settings, EPOCHS).run()
+    # What predicts links best moves knowledge into the matrices, where the cosine of two words cannot see it.
+    tune = graph.kind != WORD if settings.tune is None else settings.tune
+    settings = replace(settings, tune=tune, paths=tune if settings.paths is None else settings.paths)
+    return train_for_links(graph, settings, TripleTrainer, _START, settings.usable(_LADDERS))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,18 @@ if TYPE_CHECKING:
 
 SPLITS = ("train", "valid", "test")
 _COLUMNS = ("head", "relation", "tail", "weight", "split")
+
+type End = Literal["head", "tail"]
+
+
+def other_end(end: End) -> End:
+    """Return `tail` for `head`, and `head` for `tail`."""
+    return "tail" if end == "head" else "head"
+
+
+def step_towards(wanted: End, relation: int, relations: int) -> int:
+    """Return the code that `Edges.both_ways` gives one of this many relations when it leads to the `wanted` end."""
+    return relation if wanted == "tail" else relation + relations
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +84,7 @@ class Edges:
     def joined(cls, parts: Sequence[Edges]) -> Edges:
         """Return the edges of all the parts, one after another."""
         relations = tuple(sorted({name for part in parts for name in part.relations}))
-        columns = zip(*(part._coded_by(relations).columns for part in (cls.none(), *parts)), strict=True)
+        columns = zip(*(part.coded_by(relations).columns for part in (cls.none(), *parts)), strict=True)
         head, relation, tail, weight, split = (np.concatenate(column) for column in columns)
         return cls(head, relation, tail, weight, split, relations)
 
@@ -107,11 +119,19 @@ class Edges:
         is_first = np.append(True, (np.diff(source[order]) != 0) | (np.diff(target[order]) != 0))
         weight = np.add.reduceat(self.weight[order].astype(np.float64), np.flatnonzero(is_first))
         distinct = replace(self.where(order[is_first]), weight=weight.astype(np.float32))
-        return distinct._coded_by(tuple(self.relations[code] for code in np.unique(self.relation)))
+        return distinct.coded_by(tuple(self.relations[code] for code in np.unique(self.relation)))
 
     def links(self) -> Edges:
         """Return the edges that tie one node to another: those that are not self-loops and have some weight."""
         return self.where((self.head != self.tail) & (self.weight > 0))
+
+    def both_ways(self) -> tuple[Ints, Ints, Ints]:
+        """Return the start, relation and end of each edge, and then of each edge followed backwards.
+
+        Backwards, a relation has its own code plus the number of relations.
+        """
+        head, relation, tail = (column.astype(np.int64) for column in (self.head, self.relation, self.tail))
+        return np.append(head, tail), np.append(relation, relation + len(self.relations)), np.append(tail, head)
 
     def matrix(self, size: int) -> sparse.csr_array:
         """Return the `size` x `size` matrix of summed weights, without self-loops."""
@@ -120,7 +140,8 @@ class Edges:
         edges = self.links()
         return sparse.csr_array((edges.weight, (edges.head, edges.tail)), shape=(size, size))
 
-    def _coded_by(self, relations: tuple[str, ...]) -> Edges:
+    def coded_by(self, relations: tuple[str, ...]) -> Edges:
+        """Return the edges with their relations numbered as in `relations`. One that is not there gets -1."""
         code_of = {name: code for code, name in enumerate(relations)}
         codes = np.array([code_of.get(name, -1) for name in self.relations], np.int32)
         return replace(self, relation=codes[self.relation], relations=relations)

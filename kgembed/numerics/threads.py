@@ -9,9 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 import numba
 from threadpoolctl import threadpool_limits
+
+type Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or one that runs on threads
 
 _AVAILABLE: int = numba.config.NUMBA_NUM_THREADS  # the cores that this process may use, unless the user set it
 _limit = ContextVar("thread_limit", default=_AVAILABLE)

@@ -15,9 +15,9 @@ from pykeen.triples import CoreTriplesFactory
 import kgembed
 from kgembed import Graph, KgembedError, Model, Vectors, store
 from kgembed.evaluate import links
-from kgembed.evaluate.link_prediction import ranks as link_ranks
-from kgembed.evaluate.link_prediction.ranks import filtered_ranks
-from kgembed.methods.prediction import LinkScorer
+from kgembed.methods.links import ranks as link_ranks
+from kgembed.methods.links.ranks import filtered_ranks
+from kgembed.methods.links.scoring import LinkScorer
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def model():
 
 
 def values(scores):
-    return {score.metric: score.value for score in scores}
+    return {score.metric: score.value for score in scores if not score.metric.endswith("_popularity")}
 
 
 def in_pykeen(model, mapped):
@@ -60,7 +60,7 @@ def in_pykeen(model, mapped):
 )
 def test_metrics_and_scores_are_pykeens(options, monkeypatch):
     monkeypatch.setattr(link_ranks, "_BLOCK_SCORES", 300)
-    model = kgembed.train(clubs(), epochs=2, **QUICK | options)
+    model = kgembed.train(clubs(), epochs=2, share_negatives=False, **QUICK | options)  # so, without reciprocals
     mapped = torch.tensor(np.stack(model.triples.columns[:3], axis=1)).long()
     theirs = in_pykeen(model, mapped)
     result = RankBasedEvaluator().evaluate(
@@ -131,6 +131,24 @@ def test_by_cosine_a_tail_has_the_rank_that_predict_gives_it():
         rows = kgembed.predict(model.keys[head], asked.relations[code], model, k=1000)
         rivals = [row["tail"] for row in rows if not row["known"] or row["tail"] == model.keys[tail]]
         assert rivals.index(model.keys[tail]) + 1 == rank
+
+
+def test_the_popularity_baseline_ranks_by_counts_in_training(capsys):
+    rows = [("a", "r", "b"), ("d", "r", "b"), ("d", "r", "c"), ("a", "s", "d"), ("a", "r", "c", 1.0, "test")]
+    scores = {score.metric: score.value for score in links(by_cosine(rows, ANGLES))}
+    # As a tail, c is first once b is filtered out, and so is a as a head once d is.
+    assert scores["mrr_popularity"] == 1
+    assert "does worse than always answering with the most popular" in capsys.readouterr().err
+
+
+def test_the_relations_scores_add_up_to_the_whole():
+    model = kgembed.train(clubs_without_splits(), "random", holdout=0.2)
+    whole, *parts = (score for score in links(model, by="relation") if score.metric == "mrr")
+    assert [part.details["relation"] for part in parts] == ["knows", "member_of"]
+    sizes = [part.details["triples"] for part in parts]
+    assert np.average([part.value for part in parts], weights=sizes) == pytest.approx(whole.value)
+    with pytest.raises(KgembedError, match="choose from relation"):
+        links(model, by="label")
 
 
 def test_triples_that_a_cut_removed_are_misses(model):
@@ -216,12 +234,34 @@ def test_a_saved_model_predicts_alike(mini_graph, monkeypatch, tmp_path):
 
 def test_from_the_command_line(db, cli, tmp_path):
     db.ingest("triples", write_triples(tmp_path / "clubs.tsv", club_rows()), name="clubs")
-    cli("train", "kge", "--graph", "clubs", "--interaction", "distmult", "--holdout", 0.1, "--dim", 16)
+    cli(
+        "train",
+        "kge",
+        "--graph",
+        "clubs",
+        "--interaction",
+        "distmult",
+        "--holdout",
+        0.1,
+        "--dim",
+        16,
+        "--minutes",
+        0.03,
+    )
     no_database = {"NEO4J_URI": "nonsense"}
     rows = cli.json("evaluate", "links", "distmult_clubs", env=no_database)
-    assert [row["metric"] for row in rows] == ["mrr", "hits@1", "hits@3", "hits@10"]
+    metrics = ["mrr", "hits@1", "hits@3", "hits@10"]
+    assert [row["metric"] for row in rows] == metrics + [f"{metric}_popularity" for metric in metrics]
     assert rows[3]["value"] > 0.7
     header, first = (line.split() for line in cli("predict", "1b", "knows", "-k", 1, env=no_database).splitlines())
-    assert header == ["tail", "score", "known"]
+    assert header == ["tail", "score", "known", "reason"]
     assert first[0].startswith("1")
-    assert first[2] in ("train", "test")
+    assert first[2] == "train"
+    heads = cli.json("predict", "--tail", "club1", "member_of", "--new", env=no_database)
+    assert len(heads) == 10
+    assert not any(row["known"] or row["head"].startswith("1") for row in heads)
+    assert len(cli.json("predict", "--all", "-k", 3, env=no_database)) == 3
+    assert {row["relation"] for row in cli.json("predict", "--all", "knows", env=no_database)} == {"knows"}
+    *_, header, knows, member_of = cli("evaluate", "links", "distmult_clubs", "--by", "relation").splitlines()
+    assert header.split()[1:4] == ["relation", "triples", "mrr"]
+    assert (knows.split()[1], member_of.split()[1]) == ("knows", "member_of")

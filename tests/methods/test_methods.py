@@ -14,7 +14,7 @@ from kgembed.errors import UnknownWordError
 from kgembed.methods import METHODS, Job, method_module, options
 from kgembed.source import read_source
 
-QUICK = {"kge": {"interaction": "complex", "epochs": 3}, "sme": {"epochs": 3}, "rw": {"walks": 3000}}
+QUICK = {"kge": {"epochs": 2, "minutes": 0.01}, "sme": {"epochs": 2, "minutes": 0.01}, "rw": {"walks": 3000}}
 AWKWARD = {
     "one edge": [("a", "r", "b")],
     "disconnected": [("a", "r", "b"), ("c", "s", "d"), ("d", "s", "e"), ("lonely", "r", "lonely")],

@@ -9,7 +9,7 @@ from pykeen.triples import TriplesFactory
 
 import kgembed
 from kgembed import SME, Graph, SMEInteraction
-from kgembed.methods.neural.scorers import SMEScorer
+from kgembed.methods.neural.sme_scorer import SMEScorer
 
 both_forms = pytest.mark.parametrize("bilinear", [False, True])
 
@@ -40,7 +40,9 @@ def test_the_score_is_the_papers(bilinear):
 def test_the_trainer_scores_as_the_interaction_does(bilinear, negatives):
     interaction = random_interaction(bilinear)
     h, r, t, heads, tails = map(torch.randn, [(2, 3, 1, 4), (2, 1, 1, 3), (2, 3, 1, 4), negatives, negatives])
-    for_head, for_tail = SMEScorer(interaction, 4).contrasts(h, r, t, heads, tails)
+    scorer = SMEScorer(4, 3, bilinear=bilinear)
+    scorer.interaction = interaction
+    for_head, for_tail = scorer.contrasts(h, r, t, heads, tails)
     torch.testing.assert_close(for_head.true, interaction(h, r, t))
     torch.testing.assert_close(for_head.false, interaction(heads, r, t))
     torch.testing.assert_close(for_tail.false, interaction(h, r, tails))

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from kgembed.errors import KgembedError, option
-from kgembed.evaluate.link_prediction.ranks import questions
-from kgembed.methods.prediction import find_relation, triples_of
+from kgembed.methods.links.ranks import is_among
+from kgembed.methods.links.scoring import find_relation, triples_of
 from kgembed.model import Model
 from kgembed.numerics.edges import SPLITS, Edges
 from kgembed.source import read_source
@@ -74,11 +74,7 @@ def read_triple_set(model: Model, path: Path, split: str) -> TripleSet:
 
 def _without_training(found: TripleSet, triples: Edges) -> TripleSet:
     training, asked = triples.where(triples.split == SPLITS.index("train")), found.covered
-    both = Edges.joined([training, asked])
-    # Head and relation are numbered together first, so that a whole triple fits in one integer.
-    _, question_numbers = np.unique(questions(both, "head"), return_inverse=True)
-    numbers = question_numbers.astype(np.int64) << 32 | both.tail
-    is_seen = np.isin(numbers[len(training) :], numbers[: len(training)])
+    is_seen = is_among(asked, training)
     if not is_seen.any():
         return found
     if is_seen.all():

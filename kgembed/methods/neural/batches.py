@@ -13,6 +13,12 @@ from kgembed.numerics.edges import Edges
 _CHUNKS = 8
 
 
+def loss_weights(triples: Edges, settings: TrainerSettings) -> Floats:
+    """Return what each triple counts in the loss. The mean is 1."""
+    weights = triples.weight.astype(np.float64) ** settings.weight_power
+    return np.asarray(weights / weights.mean(), np.float32)
+
+
 @dataclass(frozen=True)
 class Batch:
     """Chunks of triples that have one relation each, so that a relation is applied once to a whole chunk.
@@ -31,10 +37,10 @@ class Batch:
 class Batches:
     """Cuts the triples of a graph with this many nodes into `per_epoch` batches, and draws their negatives."""
 
-    def __init__(self, triples: Edges, nodes: int, settings: TrainerSettings) -> None:
+    def __init__(self, triples: Edges, nodes: int, settings: TrainerSettings, negatives: int) -> None:
         self.triples, self.nodes, self.settings = triples, nodes, settings
-        weights = triples.weight.astype(np.float64) ** settings.weight_power
-        self.weights = (weights / weights.mean()).astype(np.float32)
+        self.draws = min(negatives, 2 * nodes)  # drawing more than the graph has would only repeat them
+        self.weights = loss_weights(triples, settings)
         self.head_odds, self.tail_odds = (self._cumulative_odds(end) for end in (triples.head, triples.tail))
 
         counts = np.bincount(triples.relation)
@@ -59,10 +65,8 @@ class Batches:
         is_triple = rows >= 0
         rows = np.where(is_triple, rows, rows[:, :1])
         shape = (1, 1) if self.settings.share_negatives else rows.shape[:2]
-        # Drawing more than the graph has would only repeat them.
-        draws = min(self.settings.negatives, 2 * self.nodes)
         false_heads, false_tails = (
-            np.searchsorted(odds, random.random((*shape, draws)) * odds[-1])
+            np.searchsorted(odds, random.random((*shape, self.draws)) * odds[-1])
             for odds in (self.head_odds, self.tail_odds)
         )
         head, relation, tail = self.triples.head[rows], self.triples.relation[rows[:, :1]], self.triples.tail[rows]

@@ -1,5 +1,6 @@
 """The state of an unfinished run, as plain arrays, and a Ctrl-C that waits for the step in hand."""
 
+import hashlib
 import signal
 import threading
 from collections.abc import Iterator, Mapping
@@ -16,10 +17,13 @@ from kgembed.support.progress import note
 
 
 class Checkpoint:
-    """The file of one run's state. `key` stands for the data and the settings, so only the same run finds it."""
+    """The file of one run's state. Only a run with the same `key` and the same `data` finds it."""
 
-    def __init__(self, key: str) -> None:
-        self.path = folders.home() / "checkpoints" / f"{key[:32]}.npz"
+    def __init__(self, key: str, *data: Array) -> None:
+        digest = hashlib.sha256(key.encode())
+        for array in data:
+            digest.update(np.ascontiguousarray(array).data)
+        self.path = folders.home() / "checkpoints" / f"{digest.hexdigest()[:32]}.npz"
 
     def save(self, step: int, state: Mapping[str, Array]) -> None:
         """Write the state after this many steps."""

@@ -1,6 +1,16 @@
 """Parameters of which a step updates only the rows that it used."""
 
+from typing import NamedTuple
+
 from torch import Tensor
+
+
+class Move(NamedTuple):
+    """What a step adds to some distinct rows of a table, and to their sums of squared gradients."""
+
+    rows: Tensor
+    change: Tensor
+    squares: Tensor
 
 
 class EmbeddingTable:
@@ -18,22 +28,21 @@ class EmbeddingTable:
         """Take one step down the gradient of these rows. A row that is named many times gets their sum."""
         distinct, position = rows.unique(return_inverse=True)
         summed = gradient.new_zeros(len(distinct), gradient.shape[1]).index_add_(0, position, gradient)
-        values, squares = self.values.index_select(0, distinct), self.squares[distinct]
-        self._step(values, squares, summed, rate)
-        self.values.index_copy_(0, distinct, values)
-        self.squares[distinct] = squares
+        self.apply(self.move(distinct, summed, rate))
 
-    def descend_all(self, gradient: Tensor, rate: float) -> None:
-        """Take one step down the gradient of the whole table."""
-        self._step(self.values, self.squares, gradient.reshape(self.values.shape), rate)
+    def move(self, rows: Tensor, gradient: Tensor, rate: float) -> Move:
+        """Return the step down the gradient of these distinct rows. It overwrites `gradient`, and not the table."""
+        squares = gradient.norm(dim=1).square_() / gradient.shape[1]
+        rates = rate * (self.squares[rows] + squares + 1e-10).rsqrt_()[:, None] if self.adagrad else rate
+        return Move(rows, gradient.mul_(-rates), squares)
 
-    def _step(self, values: Tensor, squares: Tensor, gradient: Tensor, rate: float) -> None:
-        if not self.adagrad:
-            values.sub_(gradient, alpha=rate)
-        else:
-            squares += gradient.norm(dim=1).square() / gradient.shape[1]
-            values.addcmul_(gradient, (squares + 1e-10).rsqrt()[:, None], value=-rate)
-        if self.unit_length:
-            # In one dimension a step can land exactly on the origin, which has no direction.
-            values[:, 0].masked_fill_(values[:, 0] == 0, 1e-12)
-            values.div_(values.norm(dim=1, keepdim=True))
+    def apply(self, move: Move) -> None:
+        """Take a step that `move` has worked out."""
+        self.squares.index_add_(0, move.rows, move.squares)
+        if not self.unit_length:
+            self.values.index_add_(0, move.rows, move.change)
+            return
+        values = move.change.add_(self.values.index_select(0, move.rows))
+        # In one dimension a step can land exactly on the origin, which has no direction.
+        values[:, 0].masked_fill_(values[:, 0] == 0, 1e-12)
+        self.values.index_copy_(0, move.rows, values.div_(values.norm(dim=1, keepdim=True)))

@@ -14,7 +14,7 @@ _LOWEST_LOGIT = -40.0
 
 
 def contrast_loss(
-    contrast: Contrast, is_answer: Tensor, is_loop: Tensor, nodes: int, settings: TrainerSettings
+    contrast: Contrast, is_answer: Tensor, is_loop: Tensor, nodes: int, settings: TrainerSettings, scale: float
 ) -> Tensor:
     """Return each triple's loss against its negatives.
 
@@ -27,14 +27,15 @@ def contrast_loss(
         is_loop: Marks the triples whose two ends are one node.
         nodes: The number of nodes in the graph.
         settings: The trainer's settings.
+        scale: What the scores are multiplied by in the softmax loss.
     """
     leads = (contrast.false - contrast.true).masked_fill_(is_answer, _NEVER)
     if settings.loss == "margin":
         return (leads + settings.margin).relu_().mean(-1, keepdim=True)
-    sampled = (settings.scale * leads).clamp_min(_LOWEST_LOGIT).logsumexp(-1, keepdim=True)
+    sampled = (scale * leads).clamp_min(_LOWEST_LOGIT).logsumexp(-1, keepdim=True)
     # The negatives stand for all nodes, so this estimates the softmax over the whole graph.
     logits = [torch.zeros_like(sampled), sampled + math.log(nodes / leads.shape[-1])]
     if contrast.loop is not None:
         # A triple's other end is often its strongest rival, and a sample hardly ever holds it.
-        logits.append(settings.scale * (contrast.loop - contrast.true).masked_fill_(is_loop, _NEVER))
+        logits.append(scale * (contrast.loop - contrast.true).masked_fill_(is_loop, _NEVER))
     return torch.cat(logits, -1).logsumexp(-1, keepdim=True)

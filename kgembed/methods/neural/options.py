@@ -6,6 +6,9 @@ from kgembed.methods.settings import CommonOptions
 class TrainerOptions(CommonOptions, total=False):
     """The options that `sme` and `kge` share."""
 
+    minutes: float | None
+    tune: bool | None
+    paths: bool | None
     epochs: int | None
     batch_size: int | None
     negatives: int | None
@@ -35,3 +38,4 @@ class KgeOptions(TrainerOptions, total=False):
     """The options of `kge`."""
 
     interaction: str | None
+    relation_loss: float | None

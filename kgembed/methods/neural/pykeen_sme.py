@@ -3,21 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-import numpy as np
 import torch
 from pykeen.models import ERModel
 from pykeen.nn.modules import Interaction
 from torch import Tensor, nn
 
+from kgembed.methods.neural.scorers import dot
+
 # The tensor has dim x dim numbers for each dimension of a relation, and every step updates them all.
 _BILINEAR_RELATION_DIM = 8
-
-
-def dot(first: Tensor, second: Tensor) -> Tensor:
-    """Return dot products along the last axis. Where both operands broadcast, this is a matrix product."""
-    if np.broadcast_shapes(first.shape, second.shape) in (first.shape, second.shape):
-        return (first * second).sum(-1)
-    return torch.einsum("...d,...d->...", first, second)
 
 
 class LinearSide(nn.Module):

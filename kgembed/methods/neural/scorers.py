@@ -1,18 +1,23 @@
-"""PyKEEN interactions over real vectors, scoring many candidates at once by a matrix product.
+"""Interactions over real vectors, which score many candidates at once by a matrix product.
 
-No score is written out again here. Each of these interactions is either affine in a candidate c, as q . c plus a
-constant, or the distance -|q - c|. So the query q is the gradient of the interaction itself at c = 0.
+Each score is a dot product with a query vector, or a distance to one. The scores equal those of PyKEEN's interactions
+of the same names, which take seconds to import and score candidates one by one.
 """
 
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
-from pykeen.nn import modules
 from torch import Tensor, nn
 
-from kgembed.methods.neural.pykeen_sme import SMEInteraction, dot, initial_relations
+
+def dot(first: Tensor, second: Tensor) -> Tensor:
+    """Return dot products along the last axis. Where both operands broadcast, this is a matrix product."""
+    if np.broadcast_shapes(first.shape, second.shape) in (first.shape, second.shape):
+        return (first * second).sum(-1)
+    return torch.einsum("...d,...d->...", first, second)
 
 
 class Contrast(NamedTuple):
@@ -24,45 +29,35 @@ class Contrast(NamedTuple):
 
 
 class Scorer(nn.Module):
-    """An interaction that is affine in the head and in the tail. All arguments broadcast, as in PyKEEN."""
+    """An interaction of vectors with `dim` real numbers. All arguments broadcast, as in PyKEEN."""
 
-    def __init__(self, interaction: nn.Module, dim: int) -> None:
+    def __init__(self, dim: int) -> None:
         super().__init__()
-        self.interaction, self.dim = interaction, dim
-        self.relation_width = dim
+        self.dim = self.relation_width = dim
 
     def initial_relations(self, noise: Tensor) -> Tensor:
         """Return the relations' first vectors, made from standard normal noise."""
         return noise / math.sqrt(self.dim)
 
-    def entity(self, vectors: Tensor) -> Tensor:
-        """Return real vectors in the form that the interaction takes."""
-        return vectors
-
-    def relation(self, vectors: Tensor) -> Tensor:
-        """Return the relations' real vectors in the form that the interaction takes."""
-        return self.entity(vectors)
-
-    def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
-        """Return the interaction's score for each head, relation and tail."""
-        scores: Tensor = self.interaction(self.entity(h), self.relation(r), self.entity(t))
-        return scores
-
     def query(self, known: Tensor, r: Tensor, wanted: str) -> Tensor:
         """Return the vector that `compare` holds against candidates for the `wanted` end, head or tail."""
-        training = torch.is_grad_enabled()
-        with torch.enable_grad():
-            origin = torch.zeros_like(known, requires_grad=True)
-            scores = self(known, r, origin) if wanted == "tail" else self(origin, r, known)
-            return torch.autograd.grad(self.potential(scores).sum(), origin, create_graph=training)[0]
+        return self.product(known, r if wanted == "tail" else self.inverse(r))
 
-    def potential(self, scores: Tensor) -> Tensor:
-        """Return the function of the score whose gradient at the origin is the query."""
-        return scores
+    def product(self, nodes: Tensor, r: Tensor) -> Tensor:
+        """Return the nodes' vectors as the relation moves them."""
+        raise NotImplementedError
+
+    def inverse(self, r: Tensor) -> Tensor:
+        """Return the relation that gives each triple's score with its head and tail swapped."""
+        raise NotImplementedError
 
     def compare(self, queries: Tensor, candidates: Tensor) -> Tensor:
         """Return the candidates' scores, up to a constant for each query."""
         return dot(queries, candidates)
+
+    def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
+        """Return the score of each head, relation and tail."""
+        return self.compare(self.query(h, r, "tail"), t)
 
     def contrasts(self, h: Tensor, r: Tensor, t: Tensor, heads: Tensor, tails: Tensor) -> tuple[Contrast, Contrast]:
         """Return the scores of the triples against false `heads`, and against false `tails`."""
@@ -83,50 +78,71 @@ class Scorer(nn.Module):
 
 
 class ProductScorer(Scorer):
-    """A query is the known end times a factor for each number, so only the factors need differentiating."""
+    """DistMult (Yang et al. 2015), `sum(h * r * t)`. Subclasses change the product, and stay linear in all three."""
 
-    def query(self, known: Tensor, r: Tensor, wanted: str) -> Tensor:
-        factors = super().query(self.one(r).expand(*r.shape[:-1], -1), r, wanted)
-        return self.real(self.entity(known) * self.entity(factors))
+    def product(self, nodes: Tensor, r: Tensor) -> Tensor:
+        return nodes * r
 
-    def one(self, like: Tensor) -> Tensor:
-        """Return the vector that leaves another unchanged in a product."""
-        return like.new_ones(self.dim)
+    def inverse(self, r: Tensor) -> Tensor:
+        return r
 
-    def real(self, entities: Tensor) -> Tensor:
-        """Return the inverse of `entity`."""
-        return entities
+    def relation_query(self, h: Tensor, t: Tensor) -> Tensor:
+        """Return the vector whose dot product with a relation's is the score of these two ends."""
+        return self.product(self.inverse(h), t)
 
     def initial_relations(self, noise: Tensor) -> Tensor:
         """Random signs. All ones would make every node its own best answer, which takes long to unlearn."""
-        return self.one(noise).copysign(noise)
+        return noise.sign()
 
 
 class ComplexScorer(ProductScorer):
-    """Each pair of numbers is a complex one. At an odd length, the last is real."""
+    """ComplEx (Trouillon et al. 2016). Each pair of numbers is a complex one. At an odd length, the last is real."""
 
-    def entity(self, vectors: Tensor) -> Tensor:
-        even = nn.functional.pad(vectors, (0, 1)) if self.dim % 2 else vectors
-        return torch.view_as_complex(even.contiguous().unflatten(-1, (-1, 2)))
+    def product(self, nodes: Tensor, r: Tensor) -> Tensor:
+        return self._real(self._complex(nodes) * self._complex(r))
 
-    def real(self, entities: Tensor) -> Tensor:
-        vectors = torch.view_as_real(entities).flatten(-2)
-        return vectors[..., :-1] if self.dim % 2 else vectors
+    def inverse(self, r: Tensor) -> Tensor:
+        return r * (1 - 2 * self._is_imaginary(r))
 
-    def one(self, like: Tensor) -> Tensor:
-        return 1 - torch.arange(self.dim).to(like) % 2
+    def initial_relations(self, noise: Tensor) -> Tensor:
+        return noise.sign() * (1 - self._is_imaginary(noise))
 
     def moduli(self, vectors: Tensor) -> Tensor:
         # Multiplying by 1 + i copies each squared modulus to both parts. A complex `abs` is several times slower.
-        numbers = self.entity(vectors)
-        return self.real(numbers * numbers.conj() * (1 + 1j)).sqrt_()
+        numbers = self._complex(vectors)
+        return self._real(numbers * numbers.conj() * (1 + 1j)).abs_().sqrt_()
+
+    def _is_imaginary(self, like: Tensor) -> Tensor:
+        return torch.arange(self.dim, device=like.device, dtype=like.dtype) % 2
+
+    def _complex(self, vectors: Tensor) -> Tensor:
+        even = nn.functional.pad(vectors, (0, 1)) if self.dim % 2 else vectors
+        return torch.view_as_complex(even.contiguous().unflatten(-1, (-1, 2)))
+
+    def _real(self, numbers: Tensor) -> Tensor:
+        vectors = torch.view_as_real(numbers).flatten(-2)
+        return vectors[..., :-1] if self.dim % 2 else vectors
+
+
+class HolographicScorer(ProductScorer):
+    """HolE (Nickel et al. 2016), whose product is the circular convolution."""
+
+    def product(self, nodes: Tensor, r: Tensor) -> Tensor:
+        convolution: Tensor = torch.fft.irfft(torch.fft.rfft(nodes) * torch.fft.rfft(r), n=self.dim)
+        return convolution
+
+    def inverse(self, r: Tensor) -> Tensor:
+        return r.flip(-1).roll(1, -1)
+
+    def initial_relations(self, noise: Tensor) -> Tensor:
+        return noise / math.sqrt(self.dim)
 
 
 class DistanceScorer(Scorer):
     """An interaction that is the negative Euclidean distance from a candidate to a point."""
 
-    def potential(self, scores: Tensor) -> Tensor:
-        return -scores.square() / 2
+    def inverse(self, r: Tensor) -> Tensor:
+        return -r
 
     def compare(self, queries: Tensor, candidates: Tensor) -> Tensor:
         squares = queries.square().sum(-1) + candidates.square().sum(-1) - 2 * dot(queries, candidates)
@@ -136,58 +152,49 @@ class DistanceScorer(Scorer):
 class TranslationScorer(DistanceScorer):
     """TransE (Bordes et al. 2013), whose score is `-|h + r - t|`."""
 
+    def product(self, nodes: Tensor, r: Tensor) -> Tensor:
+        return nodes + r
+
     def contrasts(self, h: Tensor, r: Tensor, t: Tensor, heads: Tensor, tails: Tensor) -> tuple[Contrast, Contrast]:
         """Without loops: under a symmetric relation, no translation can put a node's partner ahead of the node."""
         for_head, for_tail = super().contrasts(h, r, t, heads, tails)
         return for_head._replace(loop=None), for_tail._replace(loop=None)
 
 
-class RotationScorer(DistanceScorer, ComplexScorer):
-    """A relation is an angle for each complex number."""
+class RotationScorer(DistanceScorer):
+    """RotatE (Sun et al. 2019), whose score is `-|h * r - t|`. A relation is an angle for each complex number."""
 
-    def __init__(self, interaction: nn.Module, dim: int) -> None:
-        super().__init__(interaction, dim)
+    def __init__(self, dim: int) -> None:
+        super().__init__(dim)
         self.relation_width = (dim + 1) // 2
+        self._numbers = ComplexScorer(dim)
 
     def initial_relations(self, noise: Tensor) -> Tensor:
         return 2 * noise
 
-    def relation(self, vectors: Tensor) -> Tensor:
-        angles = nn.functional.pad(vectors[..., :-1], (0, 1)) if self.dim % 2 else vectors  # a real cannot turn
-        return torch.polar(torch.ones_like(angles), angles)
+    def product(self, nodes: Tensor, r: Tensor) -> Tensor:
+        angles = nn.functional.pad(r[..., :-1], (0, 1)) if self.dim % 2 else r  # a real number cannot turn
+        turns = torch.stack([angles.cos(), angles.sin()], -1).flatten(-2)[..., : self.dim]
+        return self._numbers.product(nodes, turns)
+
+    def moduli(self, vectors: Tensor) -> Tensor:
+        is_angles = vectors.shape[-1] != self.dim
+        return torch.zeros_like(vectors) if is_angles else self._numbers.moduli(vectors)
 
 
-class SMEScorer(Scorer):
-    """Semantic Matching Energy, whose interaction has weights of its own."""
-
-    def __init__(self, interaction: SMEInteraction, dim: int) -> None:
-        super().__init__(interaction, dim)
-        self.relation_width = interaction.relation_dim
-
-    def initial_relations(self, noise: Tensor) -> Tensor:
-        return initial_relations(noise)
-
-    def contrasts(self, h: Tensor, r: Tensor, t: Tensor, heads: Tensor, tails: Tensor) -> tuple[Contrast, Contrast]:
-        """Each side is computed once and serves both ends, for half the work of two queries."""
-        sme: Any = self.interaction
-        left, right = sme.left(h, r), sme.right(t, r)
-        true = dot(left, right)
-        return Contrast(true, dot(right, sme.left(heads, r))), Contrast(true, dot(left, sme.right(tails, r)))
-
-
-_INTERACTIONS: dict[str, tuple[type[Scorer], nn.Module]] = {
-    "complex": (ComplexScorer, modules.ComplExInteraction()),
-    "distmult": (ProductScorer, modules.DistMultInteraction()),
-    "hole": (Scorer, modules.HolEInteraction()),
-    "rotate": (RotationScorer, modules.RotatEInteraction()),
-    "transe": (TranslationScorer, modules.TransEInteraction(p=2)),
+_SCORERS: dict[str, type[Scorer]] = {
+    "complex": ComplexScorer,
+    "distmult": ProductScorer,
+    "hole": HolographicScorer,
+    "rotate": RotationScorer,
+    "transe": TranslationScorer,
 }
 
 
 def scorer_for(settings: Mapping[str, Any]) -> Scorer:
     """Return an untrained scorer for the settings of an `sme` or a `kge` model."""
-    dim = settings["dim"]
-    if "interaction" not in settings:
-        return SMEScorer(SMEInteraction(dim, settings["relation_dim"], bilinear=settings["bilinear"]), dim)
-    scorer, interaction = _INTERACTIONS[settings["interaction"]]
-    return scorer(interaction, dim)
+    if "interaction" in settings:
+        return _SCORERS[settings["interaction"]](settings["dim"])
+    from kgembed.methods.neural.sme_scorer import SMEScorer  # it imports PyKEEN
+
+    return SMEScorer(settings["dim"], settings["relation_dim"], bilinear=settings["bilinear"])
