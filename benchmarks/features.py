@@ -99,17 +99,17 @@ def on_any_size(bench, model, selection, restrictions):
 def slow(bench, model, selection, restrictions):
     db, saving = bench.db, ("--name", "bench_trained", "--no-write", "--replace", "--holdout", 0.05)
 
-    def training(method, epochs=None):
+    def training(method, minutes=None):
         def call():
-            return kgembed.train(db.export(**restrictions), method, holdout=0.05, epochs=epochs)
+            return kgembed.train(db.export(**restrictions), method, holdout=0.05, minutes=minutes)
 
         bench.warm_up(method)
-        more = ("--epochs", epochs) if epochs else ()
+        more = ("--minutes", minutes) if minutes else ()
         return f"train {method}", ("train", method, "--graph", "wordnet", *selection, *saving, *more), call
 
     return [
         *(training(method) for method in METHODS if method != "kge"),
-        training("kge", 10),
+        training("kge", 0.5),
         (
             "predict",
             ("predict", "dog", "hypernym", "--model", "bench_trained"),

@@ -95,7 +95,7 @@ class Bench:
 
     def warm_up(self, method: str) -> None:
         """Compile the method's kernels, which happens once for each installation."""
-        kgembed.train(self.db.export(vocab_size=2000), method, dim=8, **({"epochs": 1} if method == "kge" else {}))
+        kgembed.train(self.db.export(vocab_size=2000), method, dim=8, **({"minutes": 0.01} if method == "kge" else {}))
 
     def report_training(self, what: str, target: str, *arguments) -> kgembed.Model:
         model, run = self.train("bench", *arguments)

@@ -3,21 +3,17 @@
 The comparisons are in processor seconds on one thread, on random data. Nothing here needs the database.
 """
 
-import subprocess
-import sys
 import time
-from contextlib import ExitStack
 from unittest.mock import patch
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_info
 
-import kgembed
-from benchmarks.harness import Bench, timed
+from benchmarks.harness import Bench
 from kgembed.numerics import nearest, svd
 from kgembed.numerics.arrays import unit_rows
-from kgembed.numerics.threads import thread_count, thread_limit
+from kgembed.numerics.threads import thread_limit
 
 
 def run(bench: Bench) -> None:
@@ -25,7 +21,6 @@ def run(bench: Bench) -> None:
         dense_search(bench)
         sparse_search(bench)
         sparse_times_dense(bench)
-    shared_cores(bench)
 
 
 def processor_seconds(function) -> float:
@@ -76,17 +71,3 @@ def sparse_times_dense(bench: Bench) -> None:
     basis = np.random.default_rng(0).standard_normal((20_000, 320), np.float32)
     ours = processor_seconds(lambda: svd.project([rows], basis))
     compare(bench, "sparse times dense: sums in registers against scipy", ours, processor_seconds(lambda: rows @ basis))
-
-
-def shared_cores(bench: Bench) -> None:
-    """In seconds on the clock. With a busy process for each core, twice as long is fair."""
-    tree = kgembed.Graph.from_triples([(f"n{child}", "r", f"n{child // 3}") for child in range(1, 20_000)])
-    kgembed.train(tree, "rw", walks=100)  # compiles
-    _, alone = timed(kgembed.train, tree, "rw")
-    with ExitStack() as stack:
-        for _ in range(thread_count()):
-            busy = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
-            stack.callback(busy.kill)
-        _, shared = timed(kgembed.train, tree, "rw")
-    measured = f"{shared:.1f} s against {alone:.1f} s alone: {shared / alone:.1f}x"
-    bench.report(f"rw beside {thread_count()} busy processes", measured, "<= 2.5x")

@@ -18,8 +18,8 @@ from kgembed.study.graph_archive import save_graph
 from kgembed.support.limits import GB
 
 NODES, EDGES, RELATIONS, GROUP = 150_000, 800_000, 26, 50
-# kge's 50 epochs would take an hour on the larger graph, and each costs the same.
-METHODS = {"random": (), "fuse": (), "mf": (), "rw": (), "sme": (), "kge": ("--epochs", 1, "--warm-up", 0)}
+# kge's default is as many epochs as its minutes allow, and each costs the same.
+METHODS = {"random": (), "fuse": (), "mf": (), "rw": (), "sme": (), "kge": ("--epochs", 1, "--no-tune")}
 FUSE = """
 import sys, kgembed
 from kgembed.study.graph_archive import load_graph

@@ -127,4 +127,4 @@ class _Search:
 def _highest(scores: Array, size: int) -> Array:
     """The positions of up to `size` of the highest scores that belong to candidates."""
     positions = np.argpartition(scores, -size)[-size:] if len(scores) > size else np.arange(len(scores))
-    return positions[scores[positions] != NO_CANDIDATE]
+    return np.asarray(positions[scores[positions] != NO_CANDIDATE])
