@@ -12,7 +12,7 @@ def _read(name: str) -> str:
     return (_FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
 
 
-def text(name: str, **identifiers: str) -> str:
+def text(name: str, /, **identifiers: str) -> str:
     """Return the query `folder/name`, with each `{{placeholder}}` filled by a quoted label, property or index."""
     return re.sub(r"\{\{(\w+)\}\}", lambda match: quoted(identifiers[match[1]]), _read(name))
 

@@ -90,7 +90,7 @@ def test_vocabulary_ranking(mini, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"graph": "nowhere"}, "kgembed ingest"),
+        ({"graph": "nowhere"}, "db.ingest"),
         ({"relations": "hypernim"}, "choose from"),
         ({"pos": "x"}, "part of speech"),
         ({"lang": "da"}, "no da words"),
@@ -170,7 +170,7 @@ def test_a_removed_source_leaves_the_words_of_a_model(mini):
     expected = mini.neighbours("dog", "mf")
     mini.remove_source("wordnet")
     assert mini.neighbours("dog", "mf") == expected
-    assert {model["name"]: model["state"] for model in mini.models()} == {"mf": "complete", "fuse": "saved"}
+    assert {model["name"]: model["state"] for model in mini.models()} == {"mf": "outdated", "fuse": "saved"}
     mini.remove_model("mf")
     assert mini.query("MATCH (n) WHERE NOT n:KgembedStore RETURN n") == []
 

@@ -13,7 +13,7 @@ from flaky_proxy import FlakyProxy
 
 import kgembed
 from kgembed import KgembedError, store
-from kgembed.db import catalogue, connection, failures, write_back
+from kgembed.db import catalogue, connection, failures, vector_writes
 from kgembed.db.connection import Connection
 from kgembed.db.private_connection import PrivateConnection
 from kgembed.db.server import Server
@@ -30,21 +30,21 @@ def data(db):
 
 def after_first(monkeypatch, query, action):
     """Run the action once, as soon as this query has been committed."""
-    write, pending = Connection.write, [action]
+    write, pending = Connection.write_together, [action]
 
-    def hooked(self, name, /, *arguments, **parameters):
-        rows = write(self, name, *arguments, **parameters)
-        if name == query and pending:
+    def hooked(self, statements):
+        rows = write(self, statements)
+        if pending and query in [statement.name for statement in statements()]:
             pending.pop()()
         return rows
 
-    monkeypatch.setattr(Connection, "write", hooked)
+    monkeypatch.setattr(Connection, "write_together", hooked)
 
 
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(connection, "BATCH_ROWS", 8)
-    monkeypatch.setattr(write_back, "_VALUES_PER_BATCH", 20)
+    monkeypatch.setattr(vector_writes, "_VALUES_PER_BATCH", 20)
 
 
 @pytest.fixture
@@ -90,10 +90,12 @@ def test_a_deadlock_is_tried_again(db, chain, monkeypatch):
         with db.connection.session(write=True) as session, session.begin_transaction() as transaction:
             transaction.run("MATCH (n:Other|Entity) WHERE n:Other OR n.name = 'c' SET n.mine = 1").consume()
             holds_c.set()
-            while not db.connection.driver.execute_query(
-                "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
-            ).records:
-                time.sleep(0.05)
+            # A transaction that waits for a lock while it commits is listed as closing.
+            waiting = "SHOW TRANSACTIONS YIELD status WHERE status =~ 'Blocked.*|Closing'"
+            for _ in range(2):
+                time.sleep(0.3)
+                while not db.connection.driver.execute_query(waiting).records:
+                    time.sleep(0.05)
             transaction.run("MATCH (n:Entity) SET n.mine = 1").consume()
 
     db.query("UNWIND range(1, 100) AS i CREATE (:Other)", write=True)
@@ -161,7 +163,7 @@ def test_an_interrupted_replacement_keeps_its_record_and_resumes_without_trainin
     def interrupt():
         raise KeyboardInterrupt
 
-    mini.train("random", dim=4, seed=1)
+    mini.train("random", dim=3, seed=1)
     after_first(monkeypatch, f"write_back/{step}", interrupt)
     with pytest.raises(KeyboardInterrupt):
         mini.train("random", dim=4, seed=2, replace=True)

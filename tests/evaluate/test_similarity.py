@@ -106,7 +106,7 @@ def test_polysemy_and_frequency_narrow_the_pairs(own_data, tmp_path):
     corpus = write(tmp_path / "corpus.txt", "Dogs, dogs, a dog and a cat. A puppy, a null.")
     _, rare, *_ = evaluate.similarity(MODEL, path, by="frequency", corpus=corpus)
     assert (rare.dataset, rare.details["items"], rare.value) == ("a frequency<=1", 3, pytest.approx(1))
-    with pytest.raises(KgembedError, match="--by frequency"):
+    with pytest.raises(KgembedError, match="by='frequency'"):
         evaluate.similarity(MODEL, path, corpus=corpus)
 
 

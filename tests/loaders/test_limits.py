@@ -54,7 +54,7 @@ def test_too_many_lines(tmp_path, one_gigabyte, lines, message):
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".bin"])
-@pytest.mark.parametrize(("header", "message"), [("1 20000", "limit is 16,384"), ("90000000 300", "--limit")])
+@pytest.mark.parametrize(("header", "message"), [("1 20000", "limit is 16,384"), ("90000000 300", "limit=")])
 def test_a_vector_files_header_is_enough_to_refuse_it(tmp_path, one_gigabyte, suffix, header, message):
     (path := tmp_path / f"vectors{suffix}").write_text(f"{header}\n")
     with pytest.raises(KgembedError, match=message):
@@ -72,9 +72,9 @@ def test_an_array_that_claims_to_be_huge(tmp_path):
     ("method", "options", "message"),
     [
         ("random", {"dim": 4097}, "from 1 to 4096"),
-        ("rw", {"dim": 4096}, "lower --dim"),
-        ("mf", {"dim": 2, "entries": 100_000}, "--entries"),
-        ("kge", {"negatives": 10_000, "share_negatives": False}, "--negatives"),
+        ("rw", {"dim": 4096}, "lower `dim`"),
+        ("mf", {"dim": 2, "entries": 100_000}, "`entries`"),
+        ("kge", {"negatives": 10_000, "share_negatives": False}, "`negatives`"),
         ("sme", {"bilinear": True, "relation_dim": 4096}, "would need about"),
     ],
 )
