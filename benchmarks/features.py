@@ -80,7 +80,7 @@ def on_any_size(bench, model, selection, restrictions):
             "explain",
             ("explain", *WORDS[1:3], *using),
             lambda: db.explain(*WORDS[1:3], name),
-            cypher(queries.text("explore/path_between_words"), first="coffee", second="cup"),
+            cypher(queries.text("explore/path_between_words")),
         ),
         ("plot", ("plot", *WORDS, "-o", picture, *using), lambda: db.plot(WORDS, picture, name)),
         ("query", ("query", "RETURN 1"), lambda: db.query("RETURN 1"), cypher("RETURN 1")),

@@ -33,6 +33,8 @@ def home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("KGEMBED_HOME", str(folder))
+        # Java's optimising compiler would take most of the time, and tiny graphs gain nothing from it.
+        patch.setenv("JAVA_TOOL_OPTIONS", f"{os.environ.get('JAVA_TOOL_OPTIONS', '')} -XX:TieredStopAtLevel=1")
         if OTHER_PORT:
             patch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{OTHER_PORT}")
             patch.setenv("NEO4J_PASSWORD", os.environ["KGEMBED_TEST_PASSWORD"])

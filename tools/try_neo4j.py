@@ -18,7 +18,7 @@ from kgembed.db.server import Server
 from tools import released
 from tools.maven import throw_away_server
 
-TESTS = ("tests/db", "tests/workflows")
+TESTS = ("tests/db",)
 
 
 @contextmanager

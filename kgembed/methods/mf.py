@@ -14,15 +14,8 @@ from kgembed.methods.settings import BaseSettings, setting
 from kgembed.model import Model
 from kgembed.numerics import svd
 from kgembed.numerics.arrays import Floats, Ints
-from kgembed.numerics.katz import (
-    katz_rows,
-    katz_sum,
-    local_order,
-    ppmi,
-    rows_to_sum_one,
-    rows_to_unit_length,
-    scale_rows,
-)
+from kgembed.numerics.katz import katz_rows, katz_sum, ppmi, rows_to_sum_one, rows_to_unit_length, scale_rows
+from kgembed.numerics.ordering import local_order
 from kgembed.vectors import Vectors
 
 PRESETS = {"thesis": {"decay": 0.75, "entries": 1000, "iterations": 3, "plain": True}}

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from kgembed.numerics.arrays import Array, Floats, Ints
+from kgembed.numerics.arrays import Array, Floats
 from kgembed.numerics.jit import kernel
 from kgembed.numerics.threads import parallel_map, thread_count
 from kgembed.support.progress import progress
@@ -59,11 +58,6 @@ def katz_sum(steps: sparse.csr_array, start: Array, decay: float) -> Floats:
         term = decay * (backwards @ term)
         total = total + term
     return total.astype(np.float32)
-
-
-def local_order(matrix: sparse.csr_array) -> Ints:
-    """Return an order of the nodes that keeps neighbours together, so that rows find their data in cache."""
-    return np.asarray(reverse_cuthill_mckee(sparse.csr_array(matrix + matrix.T), symmetric_mode=True))
 
 
 def katz_rows(

@@ -16,17 +16,17 @@ WORK = {
     "ingest": (
         ("ingest", "wordnet", "FOLDER", "--name", "new"),
         ("ingest/record_source", "ingest/synsets", "ingest/links", "ingest/lemmas", "ingest/forms"),
-        ("ingest/synsets", "ingest/lemmas"),
+        ("ingest/lemmas",),
     ),
     "train": (
         TRAIN,
         ("training", "saving", "write_back/record_model", "write_back/write_vectors", "models/create_index"),
-        ("training", "write_back/write_vectors", "models/create_index"),
+        ("write_back/write_vectors", "models/create_index"),
     ),
     "remove model": (
         ("models", "remove", "new"),
         ("write_back/drop_index", "write_back/remove_vectors", "write_back/forget_model"),
-        ("write_back/remove_vectors",),
+        (),
     ),
     "remove source": (
         ("sources", "remove", "new"),

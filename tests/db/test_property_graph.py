@@ -118,7 +118,7 @@ def test_a_node_with_two_labels_is_one_node(shop):
 def test_an_update_touches_only_what_changed(shop, cli):
     shop.train(**OPTIONS)
     before = stored(shop)
-    assert shop.update("shop") == dict(name="shop", new=0, changed=0, removed=0, unplaced=0, drift=0, retrain=False)
+    assert [field for field, value in shop.update("shop").items() if value] == ["name"]
     for change in (
         "MATCH (p:Product) WHERE p.id IN [2, 5] MERGE (c:Customer {id: 100}) CREATE (c)-[:BOUGHT]->(p)",
         "CREATE (:Product {id: 101, about: 'kitchen'}), (:Customer {id: 102})",

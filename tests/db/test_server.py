@@ -1,6 +1,7 @@
 """The private server's life, and downloads."""
 
 import hashlib
+import json
 import os
 import socket
 import stat
@@ -10,12 +11,17 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 import pytest
+from ontologies import OBO
 
+import kgembed
 from kgembed import KgembedError
+from kgembed.db import bulk_import
 from kgembed.db.server import Server
 from kgembed.support.downloads import maven_jar
+from kgembed.workflows.database import unopened_database
 
 
+@pytest.mark.private_server
 def test_two_commands_at_once_get_one_private_server_that_survives_a_kill(db, cli, tmp_path):
     env = {"KGEMBED_HOME": str(tmp_path / "another home")}
     server = Server((tmp_path / "another home" / "neo4j").resolve())
@@ -52,10 +58,38 @@ def test_two_commands_at_once_get_one_private_server_that_survives_a_kill(db, cl
     assert server.process() is None
 
 
+@pytest.mark.private_server
 def test_telemetry_is_off(db):
-    rows = db.query("SHOW SETTINGS YIELD name, value WHERE name CONTAINS 'telemetry' OR name CONTAINS 'usage_report'")
-    assert len(rows) >= 2
+    rows = db.query("SHOW SETTINGS YIELD name, value WHERE name =~ '.*(telemetry|(usage_report|fleet).*enabled).*'")
+    assert len(rows) >= 4
     assert {row["value"] for row in rows} == {"false"}
+
+
+@pytest.mark.private_server
+def test_the_importer_gives_what_cypher_does_and_a_renamed_home_keeps_it(db, tmp_path, monkeypatch):
+    def contents(database):
+        nodes = "MATCH (n:Entity|KgembedLedger|KgembedSource) RETURN n {.*, written: 0} AS row"
+        links = "MATCH (a)-[r]->(b) RETURN [a.name, r, b.name] AS row"
+        rows = [json.dumps(row, sort_keys=True) for query in (nodes, links) for row in database.query(query)]
+        return sorted(rows), database.export("ontology").content_checksum
+
+    (tmp_path / "zoo.obo").write_text(OBO.replace("name: tail", 'name: a "tail", né, \\\\n'))
+    db.ingest("ontology", tmp_path / "zoo.obo")
+    expected = contents(db)
+    monkeypatch.setattr(bulk_import, "FEWEST_LINKS", 1)
+    monkeypatch.setenv("KGEMBED_HOME", str(tmp_path / "before"))
+    try:
+        with unopened_database() as imported:
+            imported.ingest("ontology", tmp_path / "zoo.obo")
+            assert (imported.server.folder / "logs" / "import.log").exists()
+            assert contents(imported) == expected
+        (tmp_path / "before").rename(tmp_path / "after")
+        monkeypatch.setenv("KGEMBED_HOME", str(tmp_path / "after"))
+        with kgembed.connect() as moved:
+            assert contents(moved) == expected
+    finally:
+        Server.private().stop()
+    assert not (tmp_path / "before").exists()
 
 
 def test_downloads_are_checked_and_mended(tmp_path, monkeypatch):

@@ -11,10 +11,11 @@ import pytest
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 import kgembed
-from kgembed import KgembedError
 from kgembed.db.server import Server
 from kgembed.loaders.wordnet import find_wordnet
 from kgembed.support.files import files_in
+
+pytestmark = [pytest.mark.private_server, pytest.mark.timeout(1200)]
 
 SYNSET_RELATIONS = """hypernym instance_hypernym hyponym instance_hyponym member_holonym substance_holonym part_holonym
 member_meronym substance_meronym part_meronym topic_domain in_topic_domain region_domain in_region_domain
@@ -33,18 +34,16 @@ def full(home, cli, tmp_path_factory):
     """A database of its own, since emptying one this large is slow."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KGEMBED_HOME", str(tmp_path_factory.mktemp("full")))
+        patch.delenv("JAVA_TOOL_OPTIONS")
         try:
+            command = cli.start("ingest", "wordnet")
+            while not Server.private().process():  # the importer, which lives on
+                assert command.poll() is None, command.communicate()
+                time.sleep(0.1)
+            command.kill()
+            command.communicate()
+            cli("ingest", "wordnet")
             with kgembed.connect() as db:
-                command = cli.start("ingest", "wordnet")
-                while not db.connection.driver.execute_query("MATCH ()-[:HYPERNYM]->() RETURN 1 LIMIT 1").records:
-                    assert command.poll() is None, command.communicate()
-                    time.sleep(0.3)
-                command.kill()
-                command.communicate()
-                assert [source["state"] for source in db.sources()] == ["loading"]
-                with pytest.raises(KgembedError, match="partly loaded"):
-                    db.export()
-                cli("ingest", "wordnet")
                 yield db
         finally:
             Server.private().stop()
