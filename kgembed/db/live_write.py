@@ -71,13 +71,10 @@ def replace(db: Connection, old: Row, model: Model, places: Places) -> bool:
     """
     ours, theirs = stored_sample(db, model, places)
     is_aligned = len(ours) > 0 and np.einsum("ij,ij->", ours, theirs) / len(ours) >= _ALIGNED
-    entries = set(model_values.entries(model))
-    stale = {
-        place: [holder for holder in holders if holder.entry not in entries]
-        for place, holders in model_values.written(db, old).items()
-    }
-    _begin(db, model, stale)
+    old_values = model_values.written(db, old)
     places.make_words(db)
+    stale = _outside(places, old_values)
+    _begin(db, model, stale)
     if is_aligned:
         write_values(db, model, places)
         model_values.remove(db, old, stale)
@@ -116,24 +113,33 @@ def write_changes(
     """
     wanted, places = model_targets(model), Places({})
     to_write, to_remove = keys_by_label(placed, wanted), keys_by_label(removed, wanted)
-    stale: Values = {}
+    dropped: Values = {
+        (target, model.name): model_values.holders(db, target, model.name, to_remove[space])
+        for space, target in wanted.items()
+    }
+    dropped_nodes = {holder.node for holders in dropped.values() for holder in holders}
     for space, target in wanted.items():
         if keys := to_write[space]:
             found = zip(keys, locate(db, target, keys, are_few=True), strict=True)
             row_of = model.spaces[space].key_to_index
             places.nodes[target] = {row_of[key]: node for key, node in found if node is not None}
-        stale[target, model.name] = model_values.holders(db, target, model.name, to_remove[space])
-        renamed = len(to_remove[space]) - len(stale[target, model.name])
-        holders = model_values.holders(db, target, model.name, keys)
-        ours = model_values.covered(db, old, target.label, [holder.key for holder in holders])
-        foreign = [holder for holder in holders if holder.key not in ours]
-        model_values.check_can_overwrite(db, old, target, model.name, foreign, renamed)
+            holders = model_values.holders(db, target, model.name, keys)
+            ours = model_values.covered(db, old, target.label, [holder.key for holder in holders])
+            foreign = [holder for holder in holders if holder.key not in ours and holder.node not in dropped_nodes]
+            model_values.check_can_overwrite(db, old, target, model.name, foreign, len(removed) - len(dropped_nodes))
+    stale = _outside(places, dropped)
     catalogue.set_model(db, model.name, stamp=catalogue.UNSETTLED)
     save()
     _begin(db, model, stale)
     write_values(db, model, places)
     model_values.remove(db, old, stale)
     _finish(db, model, stale)
+
+
+def _outside(places: Places, values: Values) -> Values:
+    """The values on nodes that get no new one. A node may stay in a model under another label or key."""
+    kept = {node for nodes in places.nodes.values() for node in nodes.values()}
+    return {place: [holder for holder in holders if holder.node not in kept] for place, holders in values.items()}
 
 
 def _begin(db: Connection, model: Model, stale: Values) -> None:

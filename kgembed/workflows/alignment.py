@@ -26,9 +26,10 @@ def aligned(db: Connection | None, model: Model, written: Row | None) -> Model:
     if not model.spaces or model.parameters:
         return model
     old = _saved(model.name)
-    if old and model_values.stamp(old) == model_values.stamp(model):
+    saved_stamp = model_values.stamp(old) if old else None
+    if model_values.stamp(model) == (written["stamp"] if written else saved_stamp):
         return model
-    if db and written and (old is None or model_values.stamp(old) != written["stamp"]):
+    if db and written and saved_stamp != written["stamp"]:
         ours, theirs = live_write.stored_sample(db, model, Places.of(db, model))
     elif old and old.spaces and old.vectors.vector_size == model.vectors.vector_size:
         ours, theirs = _shared_vectors(model, old)

@@ -113,6 +113,10 @@ def test_a_node_with_two_labels_is_one_node(shop):
     assert len(model.keys) == 90
     assert {row["word"] for row in shop.neighbours("Customer:0", k=5)} == set("12345")
     assert len(shop.neighbours("Customer:0", k=59, to_label="Customer")) == 59
+    shop.query("MATCH (c:Customer {id: 9}) SET c:Member", write=True)
+    shop.update("shop")
+    assert len(stored(shop)) == 90
+    assert "9" in {row["word"] for row in shop.neighbours("Member:0")}
 
 
 def test_an_update_touches_only_what_changed(shop, cli):
