@@ -61,7 +61,7 @@ def links(model: Model | StrPath, *data: StrPath, split: str = "test", by: str |
                 for suffix, score_all in (("", scorer), ("_popularity", scorer.by_popularity))
             }
         if np.sum(1 / ranks[""]) < np.sum(1 / ranks["_popularity"]):
-            note(f"On {triples.name}, {loaded.name} does worse than always answering with the most popular nodes")
+            note(f"On {triples.name}, the model does worse than always answering with the most popular nodes")
         scores += _scores(triples.name, ranks, triples.uncovered)
         if by:
             scores += _by_relation(triples, ranks)

@@ -9,6 +9,7 @@ import math
 from kgembed.methods.neural.settings import TrainerSettings
 
 LOOKS_PER_SECOND = 4e7  # at an edge, while following rules
+RANKER_UPDATE_SECONDS = 0.03  # of all the ranker's networks
 _SECONDS_PER_ROOT_TRIPLE = 0.7
 _LONGEST_DEFAULT = 20 * 60
 
@@ -27,7 +28,4 @@ def ranking_seconds(nodes: int, dim: int) -> float:
 
 def evidence_seconds(nodes: int, dim: int) -> float:
     """Return the work of gathering the evidence on both ends of one triple."""
-    return nodes * (dim * 8e-11 + 4e-8) + 1e-3
-
-
-RANKER_UPDATE_SECONDS = 0.03  # of all the ranker's networks
+    return nodes * (dim * 8e-11 + 4e-8) + 2.2e-3
