@@ -9,7 +9,7 @@ import numpy as np
 import kgembed
 from benchmarks.harness import timed
 
-RUNS = {"rw": {}, "mf": {}, "fuse": {}, "sme": {"tune": False, "epochs": 2}, "kge": {"minutes": 0.15}}
+RUNS = {"rw": {}, "mf": {}, "fuse": {}, "sme": {"tune": False, "epochs": 5}, "kge": {"minutes": 0.1}}
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def made_up_graph(nodes):
 
 
 def run(bench, methods=RUNS):
-    graph, small = made_up_graph(20_000), made_up_graph(400)
+    graph, small = made_up_graph(8000), made_up_graph(400)
     for method in methods:
         options = RUNS[method]
         kgembed.train(small, method, **options | ({"minutes": 0.01} if method == "kge" else {}))  # compiles

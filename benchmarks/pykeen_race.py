@@ -16,7 +16,10 @@ from kgembed.methods.neural.torch_threads import torch_threads
 from kgembed.source import read_source
 
 # The minutes that kgembed is given, and the seconds that each of PyKEEN's loops is.
-BUDGETS = {"CoDEx-S": ((0.01, 0.05, 0.15), 240), "FB15k-237": ((0.05, 0.3), 240)}
+BUDGETS = {
+    "CoDEx-S": ((0.01, 0.05, 0.15), {"LCWA": 180, "sLCWA": 30}),
+    "FB15k-237": ((0.05,), {"LCWA": 180, "sLCWA": 30}),
+}
 SAMPLE = 1000
 
 
@@ -27,9 +30,9 @@ def run(bench):
             columns = (table[column] for column in ("head", "relation", "tail", "weight", "split"))
             graph = sampled(kgembed.Graph.from_triples(zip(*columns, strict=True)))
             curves = {"kgembed": our_curve(graph, minutes, device)}
-            curves |= {f"PyKEEN's {loop}": peer_curve(graph, loop, seconds, device) for loop in pykeen_loop.LOOPS}
+            curves |= {f"PyKEEN's {loop}": peer_curve(graph, loop, seconds[loop], device) for loop in seconds}
             for who, curve in curves.items():
-                points = ", ".join(f"{mrr:.3f} at {seconds:.1f} s" for seconds, mrr in curve)
+                points = ", ".join(f"{mrr:.3f} at {elapsed:.1f} s" for elapsed, mrr in curve)
                 bench.report(f"{name}, {device}, {who}", points, "a tenth of PyKEEN's time" * (who == "kgembed"))
 
 

@@ -59,6 +59,12 @@ def test_members_of_a_club_end_up_together(options):
     assert [key[0] for key in nearest] == [key[0] for key in members]
 
 
+@pytest.mark.parametrize("options", [{"bilinear": True, "penalty": 0.1}, {"preset": "thesis"}], ids=str)
+def test_threads_change_only_the_rounding(options):
+    one, all_cores = (kgembed.train(clubs(), "sme", epochs=3, threads=count, **QUICK | options) for count in (1, None))
+    np.testing.assert_allclose(one.vectors.matrix, all_cores.vectors.matrix, atol=1e-3)
+
+
 def test_response_positions_are_relations_and_counts_matter():
     rows = [(f"cue{i}", "r1", f"common{i}", 50.0) for i in range(9)]
     rows += [(f"cue{i}", f"r{position}", f"rare{i}.{position}", 1.0) for i in range(9) for position in (1, 2, 3)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,6 +33,14 @@ class Batch:
     weight: Floats
     false_heads: Ints
     false_tails: Ints
+
+    def split(self, parts: int) -> list[Batch]:
+        """Return the chunks in up to this many batches. Each has all of any shared negatives."""
+        bounds = np.linspace(0, len(self.head), min(parts, len(self.head)) + 1, dtype=int)
+        return [
+            Batch(*(array[start:stop] if len(array) > 1 else array for array in vars(self).values()))
+            for start, stop in pairwise(bounds)
+        ]
 
 
 class Batches:

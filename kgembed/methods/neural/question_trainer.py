@@ -5,8 +5,6 @@ shard's candidates, each weighted by the inverse of its chance to be one (Horvit
 the N3 penalty (Lacroix et al. 2018) and the same loss for the relation between the two ends (Chen et al. 2021).
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -17,7 +15,6 @@ from kgembed.methods.neural.embedding_tables import Move
 from kgembed.methods.neural.questions import Questions, Shard, ShardPlan
 from kgembed.methods.neural.scorers import DistanceScorer, ProductScorer, TranslationScorer
 from kgembed.methods.neural.settings import Recipe, TrainerSettings
-from kgembed.methods.neural.torch_threads import torch_workers
 from kgembed.methods.neural.trainer import Trainer
 from kgembed.numerics.arrays import Floats
 from kgembed.numerics.edges import Edges
@@ -36,6 +33,7 @@ class QuestionTrainer(Trainer[list[ShardPlan]]):
     def __init__(self, triples: Edges, nodes: int, settings: TrainerSettings, recipe: Recipe) -> None:
         super().__init__(triples, nodes, settings, recipe)
         self.batches = Questions(triples, nodes, settings, recipe.negatives)
+        self.threads = min(self.threads, self.batches.shards)
 
     def epoch_seconds(self) -> float:
         batches, dim = self.batches, self.settings.dim
@@ -53,11 +51,6 @@ class QuestionTrainer(Trainer[list[ShardPlan]]):
         """A reciprocal starts as its relation's inverse, so that the two questions of a triple teach the same."""
         size = np.float32(1 if self.settings.unit_length else _FIRST_SIZE)
         return size * nodes, float(size) * torch.cat([relations, self.scorer.inverse(relations)])
-
-    @contextmanager
-    def _threads(self) -> Iterator[None]:
-        with torch_workers(self.batches.shards if self.device.type == "cpu" else 1) as self._map:
-            yield
 
     def _step(self, batch: list[ShardPlan], done: int) -> None:
         # Every shard sees the same vectors, so all moves are worked out before any is made.

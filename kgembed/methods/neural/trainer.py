@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -16,8 +16,10 @@ from kgembed.methods.neural.checkpoints import Checkpoint, deferred_interrupt
 from kgembed.methods.neural.embedding_tables import EmbeddingTable
 from kgembed.methods.neural.scorers import scorer_for
 from kgembed.methods.neural.settings import Recipe, TrainerSettings
+from kgembed.methods.neural.torch_threads import torch_workers
 from kgembed.numerics.arrays import Array, Floats, unit_rows
 from kgembed.numerics.edges import Edges
+from kgembed.numerics.threads import thread_count
 from kgembed.support.progress import Advance, note
 from kgembed.support.provenance import checksum_of
 
@@ -68,6 +70,7 @@ class Trainer[Batch]:
         self.triples, self.nodes, self.settings, self.recipe = triples, nodes, settings, recipe
         self.device = _device(settings.device)
         self.scorer = scorer_for(asdict(settings)).to(self.device)
+        self.threads = thread_count() if self.device.type == "cpu" else 1
 
     @property
     def steps(self) -> int:
@@ -92,7 +95,8 @@ class Trainer[Batch]:
             KgembedError: If training diverges or runs out of memory.
         """
         step_seconds = self.seconds() / self.steps
-        with self._threads(), _repeatable(self.device), _memory_errors(), deferred_interrupt() as interrupt:
+        workers = torch_workers(self.threads)
+        with workers as self._map, _repeatable(self.device), _memory_errors(), deferred_interrupt() as interrupt:
             done, saved_at = self._resume(), time.monotonic()
             advance(done * step_seconds)
             for batch in self._batches_from(done):
@@ -157,10 +161,6 @@ class Trainer[Batch]:
     def _first_values(self, nodes: Floats, relations: Tensor) -> tuple[Floats, Tensor]:
         """The tables to start from, given unit vectors for the nodes and the interaction's own for the relations."""
         return nodes, relations
-
-    def _threads(self) -> AbstractContextManager[object]:
-        """Set up the threads that the steps run on."""
-        raise NotImplementedError
 
     def _step(self, batch: Batch, done: int) -> None:
         raise NotImplementedError
