@@ -33,7 +33,7 @@ METHODS = {
     "mf": "factorise the Katz index",
     "rw": "skip-gram on random walks",
     "sme": "Semantic Matching Energy, linear or bilinear",
-    "kge": "one of PyKEEN's interactions, such as TransE or ComplEx",
+    "kge": "link prediction: ComplEx or another interaction, tuned and weighed with paths",
     "random": "random vectors, as a baseline",
 }
 
