@@ -17,8 +17,8 @@ from kgembed.source import read_source
 
 # The minutes that kgembed is given, and the seconds that each of PyKEEN's loops is.
 BUDGETS = {
-    "CoDEx-S": ((0.01, 0.05, 0.15), {"LCWA": 180, "sLCWA": 30}),
-    "FB15k-237": ((0.05,), {"LCWA": 180, "sLCWA": 30}),
+    "CoDEx-S": ((0.01, 0.03, 0.05, 0.1, 0.3), {"LCWA": 128, "sLCWA": 64}),
+    "FB15k-237": ((0.05, 0.3), {"LCWA": 320, "sLCWA": 160}),
 }
 SAMPLE = 1000
 

@@ -1,7 +1,7 @@
 """Semantic Matching Energy: a triple scores g_left(head, relation) . g_right(tail, relation).
 
 On words it aims at similarity, and is tuned only with --tune. Untuned, it has --epochs 3 --negatives 128 --scale 10
---rate 0.1 --relation-rate 0.0002 --penalty 0.
+--rate 0.1 --relation-rate 0.0002 --negative-power 0.75.
 """
 
 from dataclasses import dataclass, replace
@@ -13,10 +13,12 @@ from kgembed.methods.settings import setting
 from kgembed.model import Model
 
 USES_VALIDATION = True
-_START = Recipe(epochs=3, negatives=128, scale=10.0, rate=0.1, relation_rate=0.0002)
+_FOR_SIMILARITY = Recipe(epochs=3, negatives=128, scale=10.0, rate=0.1, relation_rate=0.0002)
+_NEGATIVE_POWER_FOR_SIMILARITY = 0.75
+_FOR_LINKS = replace(_FOR_SIMILARITY, epochs=50, relation_rate=0.02)
 _LADDERS = {
     "scale": (2.5, 5.0, 10.0, 20.0, 40.0),
-    "relation_rate": (0.0002, 0.003, 0.02, 0.1),
+    "relation_rate": (0.0002, 0.002, 0.007, 0.02, 0.06),
     "negatives": (32, 128, 512),
     "rate": (0.03, 0.1, 0.3),
 }
@@ -45,7 +47,6 @@ class Settings(TrainerSettings):
         None, "Length of a relation's vector. [default: --dim; at most 8 if bilinear]", low=1, high=4096
     )
     batch_size: int = default("batch_size", 2048)
-    negative_power: float = default("negative_power", 0.75)
     unit_length: bool = default("unit_length", True)
 
 
@@ -69,4 +70,7 @@ def train(graph: Graph, settings: Settings) -> Model:
     # What predicts links best moves knowledge into the matrices, where the cosine of two words cannot see it.
     tune = graph.kind != WORD if settings.tune is None else settings.tune
     settings = replace(settings, tune=tune, paths=tune if settings.paths is None else settings.paths)
-    return train_for_links(graph, settings, TripleTrainer, _START, settings.usable(_LADDERS))
+    if not tune and settings.negative_power is None:
+        settings = replace(settings, negative_power=_NEGATIVE_POWER_FOR_SIMILARITY)
+    start = _FOR_LINKS if tune else _FOR_SIMILARITY
+    return train_for_links(graph, settings, TripleTrainer, start, settings.usable(_LADDERS))

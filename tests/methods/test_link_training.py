@@ -99,7 +99,7 @@ def test_paths_find_what_the_vectors_miss_and_survive_saving():
 def test_where_nothing_beats_popularity_it_is_used_and_said(capsys):
     random = np.random.default_rng(0)
     odds = 0.6 / np.sqrt(np.arange(1, 61))
-    rows = [(f"c{n}", "bought", f"p{p}") for n in range(80) for p in np.flatnonzero(random.random(60) < odds)]
-    scores = metrics(kgembed.train(Graph.from_triples(rows), "kge", holdout=0.1, **SMALL))
+    rows = [(f"c{n}", "bought", f"p{p}") for n in range(120) for p in np.flatnonzero(random.random(60) < odds)]
+    scores = metrics(kgembed.train(Graph.from_triples(rows), "kge", holdout=0.1, **SMALL | {"minutes": 0.04}))
     assert "Nothing clearly beat popularity for bought" in capsys.readouterr().err
     assert scores["mrr"] == scores["mrr_popularity"]

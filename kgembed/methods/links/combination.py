@@ -20,7 +20,7 @@ _FEWEST_UPDATES, _MOST_UPDATES = 30, 800
 # Leads over popularity, in standard errors. They are flattered, as the embedding was chosen on the same edges.
 _CLEAR_LEAD = 3.0  # on all relations together
 _SOME_LEAD = 1.5  # on one relation
-_ENOUGH_TO_JUDGE = 50  # triples of one relation
+_ENOUGH_TO_JUDGE = 50  # triples; on fewer, even a large lead is not clear
 
 
 class Weighing(NamedTuple):
@@ -87,7 +87,7 @@ def fit_weighing(evidence: Evidence, validation: Validation, seconds: float, see
     ours = ours.reshape(2, -1).mean(axis=0)
     popular_ranks = filtered_ranks(evidence.popularity, asked, known, evidence.nodes)
     leads = ours - np.mean((popular_ranks <= SHORTLIST) / popular_ranks, axis=1)  # ours end with the shortlist too
-    by_popularity = np.full(relations, not _is_ahead(leads, _CLEAR_LEAD))
+    by_popularity = np.full(relations, len(asked) >= _ENOUGH_TO_JUDGE and not _is_ahead(leads, _CLEAR_LEAD))
     for code in np.flatnonzero(np.bincount(asked.relation) >= _ENOUGH_TO_JUDGE):
         margin = _CLEAR_LEAD if by_popularity[code] else _SOME_LEAD
         by_popularity[code] = not _is_ahead(leads[asked.relation == code], margin)

@@ -83,4 +83,4 @@ class Batches:
 
     def _cumulative_odds(self, ends: Ints) -> Array:
         degrees = np.bincount(ends, self.weights, self.nodes)
-        return np.cumsum(degrees**self.settings.negative_power)
+        return np.cumsum(degrees ** (self.settings.negative_power or 0))

@@ -64,7 +64,7 @@ class Questions:
 
         self.per_epoch = math.ceil(len(self.starts) / settings.batch_size)
         self.shards = math.ceil(len(self.starts) / self.per_epoch / SHARD_QUESTIONS)
-        odds = np.bincount(self.answer, self.weight, nodes) ** settings.negative_power
+        odds = np.bincount(self.answer, self.weight, nodes) ** (settings.negative_power or 0)
         self.cumulative_odds = np.cumsum(odds)
         mentions = np.bincount(np.append(self.given, self.answer), minlength=nodes) / (self.per_epoch * self.shards)
         # The chance that a node is among a shard's candidates.

@@ -24,7 +24,7 @@ class TrainerSettings(BaseSettings):
     batch_size: int = setting(1024, "Triples, or questions, in each step.", low=1, high=2**16)
     negatives: int | None = setting(None, f"Random nodes that an answer is set against. {TUNED}", low=1, high=2**16)
     share_negatives: bool = setting(True, "Draw the negatives once for a whole batch.")
-    negative_power: float = setting(0.0, "Draw negatives by their degree to this power.", high=1)
+    negative_power: float | None = setting(None, "Draw negatives by their degree to this power. [default: 0]", high=1)
     weight_power: float = setting(0.5, "A triple counts as its weight to this power.", high=1)
     loss: str = setting("softmax", "What training lowers.", choices=("softmax", "margin"))
     scale: float | None = setting(None, f"Scores are multiplied by this in the softmax. {TUNED}", low=1e-3, high=1e3)
