@@ -40,7 +40,7 @@ def option(name: str, value: object = None) -> str:
 
     A value of True or False makes a switch, such as `--replace` or `--no-write`. Without one, only the name is given.
     """
-    flag = name.replace("_", "-")
+    flag = name.removesuffix("_").replace("_", "-")  # `with` is a keyword in Python
     if value is None:
         return for_caller(f"--{flag}", f"`{name}`")
     if isinstance(value, bool):

@@ -11,16 +11,21 @@ from kgembed.errors import KgembedError, UnknownWordError
 from kgembed.labels import SYNSET, WORD, common_kind, main_labels, qualified_key, qualified_keys
 from kgembed.numerics.arrays import Array, Floats, Ints
 from kgembed.numerics.edges import SPLITS, Edges
+from kgembed.semantics.encoder_map import EncoderMap
+from kgembed.semantics.inventory import SenseInventory
+from kgembed.semantics.sentence_encoder import EncoderRecord
 from kgembed.semantics.token_table import TokenTable
 from kgembed.support.provenance import Selection, SourceRecord
 from kgembed.text.accents import AccentIndex
 from kgembed.text.base_forms import find_word
 from kgembed.text.lexicon import Lexicon
+from kgembed.text.sense_names import sense_name
 from kgembed.text.words import language_tag, normalise, split_key, word_key
 from kgembed.vectors import UnplacedError, Vectors
 
 if TYPE_CHECKING:
     from kgembed.semantics.texts import Texts
+    from kgembed.semantics.wordnet import Wordnet
 
 # The names of the arrays in `NeighbourLists.weights`.
 WEIGHT_ARRAYS = tuple(f"{role}/{part}" for role in ("queries", "documents") for part in ("data", "indices", "indptr"))
@@ -71,7 +76,10 @@ class Model:
         triples: The graph's edges between rows of `vectors`, with their splits, where links can be scored.
         lexicon: What is needed to find a word from its inflections.
         uses: How common each word is as each part of speech.
-        tokens: Vectors for the words in the nodes' text, if the nodes are not words themselves.
+        tokens: Vectors for the words in the nodes' text. In a model of words, they are imported words that it lacks.
+        inventory: A wordnet's senses, in a model that has vectors for its synsets.
+        encoder: The sentence encoder or the imported vectors that were joined to the graph.
+        encoder_map: Takes a sentence encoder's vectors into the model's space.
         name: The name that the model is saved and written under.
         method: The method that trained it.
         settings: The method's settings.
@@ -94,6 +102,9 @@ class Model:
     lexicon: Lexicon | None = None
     uses: Floats | None = None
     tokens: TokenTable | None = None
+    inventory: SenseInventory | None = None
+    encoder: EncoderRecord | None = None
+    encoder_map: EncoderMap | None = None
     name: str = ""
     method: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -150,8 +161,11 @@ class Model:
 
     @property
     def licence(self) -> str:
-        """The terms of the data that the model was made from."""
-        return "; ".join(f"{source.name}: {source.licence}" for source in self.sources if source.licence)
+        """The terms of the data that the model was made from, and of its encoder."""
+        terms = [f"{source.name}: {source.licence}" for source in self.sources if source.licence]
+        if self.encoder:
+            terms.append(f"{self.encoder.name}: {self.encoder.licence or 'no licence stated'}")
+        return "; ".join(terms)
 
     def find(self, word: str, lang: str | None = None, *, base_forms: bool = True) -> int | None:
         """Return the row of a word as typed, or else in its normal spelling, or else of its base form.
@@ -242,6 +256,21 @@ class Model:
     def _unplaced(self) -> frozenset[str]:
         return frozenset(self.unplaced)
 
+    def find_synset(self, sense: str, lang: str | None = None) -> str | None:
+        """Return the key in `spaces["synset"]` that a spelling of a sense means, or None if the model has none.
+
+        Args:
+            sense: A numbered sense such as `bank.n.02` or `bank#n#2`, a sense key, or an id such as `08420278-n`.
+            lang: The language of a numbered sense's word. By default it is the model's first.
+        """
+        if SYNSET not in self.spaces or (name := sense_name(sense)) is None:
+            return None
+        if name.name in self.spaces[SYNSET]:
+            return name.name
+        if self.inventory is None:
+            return None
+        return self.inventory.find(name, self.find(name.word, lang, base_forms=False), self.spaces[SYNSET].keys)
+
     def embed(self, texts: str | Iterable[str], lang: str | None = None, *, strict: bool = True) -> Floats:
         """Return unit vectors for any texts, in the space of the model's nodes.
 
@@ -274,14 +303,56 @@ class Model:
         vectors: list[list[float]] = np.atleast_2d(self.embed(texts)).tolist()
         return vectors
 
+    def senses(self, text: str, word: str | None = None, *, lang: str | None = None) -> list[dict[str, Any]]:
+        """Return the likeliest sense of each content word of a sentence, or of a longer text.
+
+        Args:
+            text: The sentence. A whole document gives each word more to go by.
+            word: Return only the senses of this word, in any inflection, and of the phrases that hold it.
+            lang: The text's language, in a model of several. By default it is the model's first.
+
+        Returns:
+            For each word in order: the `word` as it stands in the text, its `synset` and `definition`, the sense's
+                probability as `score`, the word's `lemma`, and the position at which it `start`s.
+
+        Raises:
+            KgembedError: If the model has no senses, or the text lacks `word`.
+
+        Examples:
+            >>> model.senses("We fished from the bank of the river.", "bank")[0]["definition"]
+            'sloping land (especially the slope beside a body of water)'
+        """
+        return self.wordnet(lang).senses(text, word)
+
+    def synonyms(self, words: Iterable[str], *, only_listed: bool = False, lang: str | None = None) -> list[list[str]]:
+        """Return groups of synonyms for a list of words. The list as a whole decides which senses are meant.
+
+        Args:
+            words: The words, in any letter case or inflection. Those that the model lacks are named in a note.
+            only_listed: Whether to leave out the synonyms that are not in the list.
+            lang: The words' language, in a model of several. By default it is the model's first.
+
+        Raises:
+            KgembedError: If the model has no senses, or none of the words.
+        """
+        return self.wordnet(lang).synonyms([words] if isinstance(words, str) else words, only_listed=only_listed)
+
     def texts(self, lang: str | None = None) -> Texts:
-        """Return the part of the model that reads the text of one language, by default of its first."""
+        """Return the part of the model that embeds the text of one language, by default of its first."""
         from kgembed.semantics.texts import Texts
 
         tag = self._language(lang)
         if tag not in self._texts:
             self._texts[tag] = Texts(self, tag)
         return self._texts[tag]
+
+    def wordnet(self, lang: str | None = None) -> Wordnet:
+        """Return the part of the model that chooses among the senses of one language, by default of its first.
+
+        Raises:
+            KgembedError: If the model has no senses.
+        """
+        return self.texts(lang).wordnet
 
     @cached_property
     def _texts(self) -> dict[str, Texts]:
@@ -296,10 +367,14 @@ class Model:
     def rotated(self, rotation: Array) -> Model:
         """Return the model with all that lies in its space, but for `parameters`, times an orthogonal matrix."""
         rotation = np.asarray(rotation, np.float32)
-        spaces = {
-            label: Vectors(each.keys, each.matrix @ rotation, each.unplaced) for label, each in self.spaces.items()
-        }
-        return replace(self, spaces=spaces, tokens=self.tokens and self.tokens.mapped(rotation))
+        return replace(
+            self,
+            spaces={
+                label: Vectors(each.keys, each.matrix @ rotation, each.unplaced) for label, each in self.spaces.items()
+            },
+            tokens=self.tokens and self.tokens.mapped(rotation),
+            encoder_map=self.encoder_map and self.encoder_map.mapped(rotation),
+        )
 
     def with_vectors_of(self, keys: Collection[str], synsets: Collection[str] = ()) -> Model:
         """Return the model with only some of its vectors. The lexicon, uses and triples follow.
@@ -336,10 +411,14 @@ class Model:
             selection=selection,
             names={key: name for key, name in self.names.items() if key in wanted},
             lexicon=self.lexicon.take(np.flatnonzero(is_kept)) if self.lexicon else None,
+            inventory=self.inventory and self.inventory.take(is_kept, self._synsets_among(wanted_synsets)),
             uses=None if self.uses is None else self.uses[is_kept],
             contents=None if self.contents is None else self.contents[is_kept],
         )
         return smaller.with_unplaced(self.unplaced)
+
+    def _synsets_among(self, synsets: Collection[str]) -> Array:
+        return np.array([key in synsets for key in self.spaces[SYNSET].keys], bool)
 
     def with_unplaced(self, unplaced: Collection[str]) -> Model:
         """Return the model with these keys as `unplaced`, which each of its spaces can then explain too."""
@@ -366,16 +445,22 @@ class Model:
         if len(self.langs) == 1:
             return self
         suffix = f"@{tag}"
-        rows = np.flatnonzero([key.endswith(suffix) for key in self.keys])
+        is_kept = np.array([key.endswith(suffix) for key in self.keys], bool)
+        rows = np.flatnonzero(is_kept)
         names = [self.keys[row].removesuffix(suffix) for row in rows]
         unplaced = tuple(key.removesuffix(suffix) for key in self.unplaced if key.endswith(suffix))
+        spaces, inventory = {WORD: Vectors(names, self.vectors.matrix[rows], unplaced)}, self.inventory
+        if inventory:
+            spaces[SYNSET] = self.spaces[SYNSET]
+            inventory = inventory.take(is_kept, np.ones(len(spaces[SYNSET]), bool))
         return replace(
             self,
-            spaces={WORD: Vectors(names, self.vectors.matrix[rows], unplaced)},
+            spaces=spaces,
             parameters={},
             triples=None,
             lexicon=self.lexicon.take(rows) if self.lexicon else None,
             uses=None if self.uses is None else self.uses[rows],
+            inventory=inventory,
             selection=replace(self.selection, langs=(tag,)),
             unplaced=unplaced,
         )

@@ -3,7 +3,7 @@
 import json
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,13 @@ from kgembed.errors import KgembedError, for_caller, option
 from kgembed.model import WEIGHT_ARRAYS, Model, NeighbourLists
 from kgembed.numerics.arrays import Array, from_json_array, open_arrays, to_json_array, with_prefix, without_prefix
 from kgembed.numerics.edges import Edges
+from kgembed.semantics.encoder_map import EncoderMap
+from kgembed.semantics.inventory import SenseInventory
+from kgembed.semantics.sentence_encoder import EncoderRecord
 from kgembed.semantics.token_table import TokenTable
 from kgembed.support import folders
 from kgembed.support.files import StrPath, locked, open_binary, replacing, zip_members
+from kgembed.support.progress import note
 from kgembed.support.provenance import Selection, SourceRecord, check_name
 from kgembed.text.lexicon import Lexicon
 from kgembed.vectors import Vectors
@@ -26,7 +30,7 @@ FORMAT_VERSION = 1
 _FIELDS = ("method", "settings", "fingerprint", "seconds")
 _OPTIONAL_FIELDS = ("text_checksum", "graph_checksum")
 # The fields that save and read their own arrays.
-_PARTS: dict[str, Any] = {"tokens": TokenTable}
+_PARTS: dict[str, Any] = {"tokens": TokenTable, "inventory": SenseInventory, "encoder_map": EncoderMap}
 
 
 def model_path(name: str) -> Path:
@@ -70,6 +74,26 @@ def load_model(model: Model | StrPath) -> Model:
         return read_vectors(model)
     known = ", ".join(saved_names()) or f"none yet; run {for_caller('`kgembed train`', '`db.train()`')}"
     raise KgembedError(f"{model} is neither a saved model nor a vector file (saved models: {known})")
+
+
+def latest_name(*, with_senses: bool = False) -> str:
+    """Return the name of the model with vectors, or with senses, that was saved last.
+
+    Raises:
+        KgembedError: If there is none.
+    """
+    for name in sorted(saved_names(), key=lambda name: model_path(name).stat().st_mtime_ns, reverse=True):
+        with suppress(KgembedError):
+            if read_record(name).get("has_senses" if with_senses else "dimension"):
+                note(f"Using the model {name}")
+                return name
+    train = for_caller("`kgembed train`", "`db.train()`")
+    if with_senses:
+        raise KgembedError(
+            f"no saved model has senses; run {train} on a wordnet, with {option('replace', True)} if an earlier "
+            "kgembed has trained it"
+        )
+    raise KgembedError(f"no saved model has vectors; run {train}")
 
 
 def save_model(model: Model) -> Path:
@@ -133,6 +157,8 @@ def _record_of(model: Model) -> dict[str, Any]:
         "size": len(model.keys),
         "dimension": model.vectors.vector_size if model.spaces else None,
         "licence": model.licence,
+        "encoder": asdict(model.encoder) if model.encoder else None,
+        "has_senses": model.inventory is not None,
     }
 
 
@@ -165,6 +191,7 @@ def _read(path: Path) -> Model:
             triples=triples,
             lexicon=lexicon,
             uses=file.get("uses"),
+            encoder=EncoderRecord(**record["encoder"]) if record.get("encoder") else None,
             contents=file.get("contents"),
             drift=float(file.get("drift", 0)),
             names=from_json_array(file["names"]) if "names" in file else {},

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kgembed.cli import ask, db, demo, evaluate, export, links, models, nodes, sources, study, train
+from kgembed.cli import ask, db, demo, evaluate, export, links, models, nodes, sources, study, text, train
 from kgembed.cli.common import group
 from kgembed.errors import KgembedError, speak_to_command_line
 from kgembed.support.progress import note
@@ -39,6 +39,7 @@ app.command()(nodes.update)
 app.command("import")(models.import_vectors)
 app.add_typer(models.app, name="models")
 app.add_typer(ask.app)
+app.add_typer(text.app)
 app.command()(links.predict)
 app.command()(nodes.duplicates)
 evaluate.app.command("nodes")(nodes.evaluate_nodes)

@@ -37,6 +37,10 @@ def similarity(
     columns: Columns = None,
     header: Header = None,
     encoding: Encoding = None,
+    embed: Annotated[
+        bool | None,
+        typer.Option(help="Embed the words that the model lacks. [default: if it has senses or an encoder]"),
+    ] = None,
     lang: Lang = None,
     as_json: Json = False,
 ) -> None:
@@ -47,6 +51,7 @@ def similarity(
         against=against,
         by=by,
         corpus=corpus,
+        embed=embed,
         lang=lang,
         columns=columns,
         header=header,
@@ -141,5 +146,35 @@ def glue(
     """A classifier on frozen vectors; by default on cola, sst-2, mrpc, rte, wnli and the diagnostic set."""
     scores = kgembed.evaluate.glue(
         model, *data or (), seeds=seeds, seed=seed, baselines=baselines, nli=nli, against=against, lang=lang
+    )
+    show_scores(scores, as_json)
+
+
+@app.command()
+def senses(
+    model: ModelArgument,
+    data: Annotated[list[Path], typer.Argument(help="Files such as ALL.data.xml, with their gold keys beside them.")],
+    against: Against = None,
+    lang: Lang = None,
+    as_json: Json = False,
+) -> None:
+    """The chosen senses against people's, beside the first sense."""
+    show_scores(kgembed.evaluate.senses(model, *data, against=against, lang=lang), as_json)
+
+
+@app.command()
+def descriptions(
+    model: ModelArgument,
+    data: Annotated[list[Path], typer.Argument(help="Tables of a word and its description.")],
+    against: Against = None,
+    columns: Columns = None,
+    header: Header = None,
+    encoding: Encoding = None,
+    lang: Lang = None,
+    as_json: Json = False,
+) -> None:
+    """Where each word ranks in a search for its description, beside the plain nearest words."""
+    scores = kgembed.evaluate.descriptions(
+        model, *data, against=against, lang=lang, columns=columns, header=header, encoding=encoding
     )
     show_scores(scores, as_json)

@@ -1,11 +1,14 @@
 """`kgembed export`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kgembed.cli.common import ModelArgument, Output, database, group
+from kgembed.cli.common import Lang, ModelArgument, Output, database, group
 from kgembed.cli.selection import SelectionOptions, with_selection
+from kgembed.cli.table_options import Columns, Encoding, Header
+from kgembed.cli.text import SavedModel
 from kgembed.support.progress import note
 
 app = group("Write a selection of a graph, or a model's vectors, to a file.")
@@ -80,3 +83,24 @@ def vectors(
     write_vectors(loaded, output, kind=kind)
     chosen = loaded.spaces[kind] if kind else loaded.vectors
     note(f"Wrote {len(chosen):,} vectors to {output}" + (f" ({loaded.licence})" if loaded.licence else ""))
+
+
+@app.command()
+def synonyms(
+    vocab: Annotated[list[Path], typer.Option(help="A file of the words to find synonyms for.")],
+    output: Output,
+    model: SavedModel = None,
+    only_listed: Annotated[bool, typer.Option("--only-listed", help="Add no word from outside the list.")] = False,
+    lang: Lang = None,
+    columns: Columns = None,
+    header: Header = None,
+    encoding: Encoding = None,
+) -> None:
+    """A synonyms file for Solr or Elasticsearch, in the senses that your word list suggests."""
+    from kgembed import store
+    from kgembed.synonym_files import write_synonyms
+    from kgembed.word_lists import read_words
+
+    words = read_words(vocab, columns=columns, header=header, encoding=encoding)
+    name = model or store.latest_name(with_senses=True)
+    note(f"Wrote {write_synonyms(name, words, output, only_listed=only_listed, lang=lang):,} rules to {output}")

@@ -27,6 +27,10 @@ HELP = "\n".join(
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 
 Name = Annotated[str | None, typer.Option(help="The model's name. [default: the method's, and the source's]")]
+With = Annotated[
+    str | None,
+    typer.Option("--with", metavar="MODEL", help="Join a sentence encoder, by name or folder, or imported vectors."),
+]
 Threads = Annotated[int | None, typer.Option(help="[default: all cores]")]
 
 
@@ -67,6 +71,7 @@ def _method_app(method: str) -> typer.Typer:
         selection: SelectionOptions,
         name: Name = None,
         preset: Annotated[str | None, typer.Option(help="`thesis` gives the thesis' settings.")] = None,
+        with_: With = None,
         threads: Threads = None,
         replace: Replace = False,
         write: Write = True,
@@ -76,7 +81,7 @@ def _method_app(method: str) -> typer.Typer:
         build_settings(module, preset, settings)  # a mistake should not have to wait for the export
         with database() as db:
             graph = selection.export(db, method)
-            options = {"name": name, "preset": preset, "threads": threads, **settings}
+            options = {"name": name, "preset": preset, "threads": threads, "with_": with_, **settings}
             show_model(db.train(method, graph, replace=replace, write=write, **options), as_json)
 
     return _app(with_selection(run, setting_options(module.Settings)), module.__doc__)

@@ -10,13 +10,13 @@ import pandas as pd
 from kgembed.db import catalogue
 from kgembed.db.connection import Bulk, Connection
 from kgembed.db.graph_reading import NodeRows, as_text, edges_among, feature_matrix, in_key_order, values_of
-from kgembed.db.scope import Restrictions, Scope, default_sources
-from kgembed.db.spelling import Names
+from kgembed.db.scope import Restrictions, Scope, bridge_for, default_sources
+from kgembed.db.spelling import Names, listed
 from kgembed.graph import Graph, Senses, node_table
 from kgembed.labels import ENTITY, SYNSET, WORD
 from kgembed.numerics.edges import SPLITS, Edges
 from kgembed.support.progress import note, progress
-from kgembed.text.words import word_key
+from kgembed.text.words import split_key, word_key
 
 type _Columns = dict[str, list[Any]]
 
@@ -53,11 +53,17 @@ def export_for(db: Connection, method: str, sources: Names | None, restrictions:
     """Return the graph that a method is to train on.
 
     A list of words limits only which words get vectors, since few words are directly linked. So does `vocab_size`
-    for fuse. For the other methods it gives the thesis' subgraph.
+    for fuse. For the other methods it gives the thesis' subgraph. For a language that only has lemmas, fuse also gets
+    the words of the wordnet that they are attached to.
     """
-    scope = Scope.of(db, sources or default_sources(db, method, restrictions.get("lang")), restrictions)
+    bridge = bridge_for(db, sources, restrictions.get("lang")) if method == "fuse" else None
+    langs = [*listed(restrictions.get("lang")), *listed(bridge)]
+    scope = Scope.of(db, sources or default_sources(db, method, langs), restrictions, bridge)
     if scope.selection.vocab is None and not (scope.is_cut and method == "fuse"):
-        return export(db, scope)
+        if bridge is None:
+            return export(db, scope)
+        graph = export(db, scope.with_bridge())
+        return replace(graph, wanted=tuple(key for key in graph.keys if not key.endswith(f"@{bridge}")))
     return _whole_graph(db, scope, [member.key for member in scope.vocabulary(db)])
 
 
@@ -77,7 +83,9 @@ def widened_for(db: Connection, graph: Graph, method: str) -> Graph:
 
 
 def _whole_graph(db: Connection, scope: Scope, wanted: Sequence[str]) -> Graph:
-    return replace(export(db, scope.uncut()), wanted=tuple(sorted(wanted)))
+    whole = scope.uncut().with_bridge()
+    spelled = (word_key(*split_key(key, scope.selection.langs), whole.selection.langs) for key in wanted)
+    return replace(export(db, whole), wanted=tuple(sorted(spelled)))
 
 
 def _entity_graph(db: Connection, scope: Scope, chosen: list[int] | None) -> Graph:
@@ -137,8 +145,13 @@ def _synsets(db: Connection, scope: Scope, lemmas: _Columns) -> tuple[pd.DataFra
     (found,) = db.run("export/synsets", source=scope.names("wordnet")[0], pos=scope.pos, nodes=among)
     order = sorted(range(len(found["name"])), key=found["name"].__getitem__)
     columns = {column: [values[row] for row in order] for column, values in found.items()}
-    table = node_table(columns["name"], SYNSET, pos=columns["pos"], text=columns["text"], examples=columns["examples"])
-    return table, columns["node"]
+    sense_keys: dict[int, list[str]] = {node: [] for node in columns["node"]}
+    for node, key in zip(lemmas["synset"], lemmas["key"], strict=True):
+        if key and node in sense_keys:
+            sense_keys[node].append(key)
+    aliases = [(id_, *sorted(keys)) for id_, keys in zip(columns["id"], sense_keys.values(), strict=True)]
+    details = {column: columns[column] for column in ("pos", "text", "examples")}
+    return node_table(columns["name"], SYNSET, aliases=aliases, **details), columns["node"]
 
 
 def _senses(lemmas: _Columns, rows: _Rows) -> tuple[Senses, list[int]]:

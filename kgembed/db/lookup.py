@@ -1,7 +1,6 @@
 """Finding the model that a question is put to, and the nodes that it is about."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,9 +12,9 @@ from kgembed.db.model_targets import Target
 from kgembed.db.node_lookup import Nodes
 from kgembed.errors import KgembedError, UnknownWordError, for_caller, option
 from kgembed.support.progress import note
+from kgembed.text.sense_names import sense_name
 from kgembed.text.words import language_tag, normalise, split_key, word_key
 
-_SYNSET_NAME = re.compile(r".+\.[a-z]\.\d+")
 _MODELS_TO_SUGGEST_FROM = 3  # each takes a scan of its nodes
 
 
@@ -64,12 +63,12 @@ def using(
     """
     tried: list[Row] = []
     try:
-        for model in _candidates(db, name, needs_vectors):
+        for model in candidates(db, name, needs_vectors):
             tried.append(model)
             nodes = _find_all(db, model, asked)
             if len(nodes) == len(asked):
                 break
-            _refuse_if_changed(db, model)  # or its successor may have the word
+            refuse_if_changed(db, model)  # or its successor may have the word
         else:
             raise _why_not(db, tried, asked)
         if name is None:
@@ -77,10 +76,12 @@ def using(
         for item, node in zip(asked, nodes, strict=True):
             if node.lang and node.name != normalise(split_key(item.text, model["langs"])[0]):
                 note(f"Reading {item.text!r} as {node.name!r}")
+            elif _reading(model, item)[0] == "Synset" and node.name != item.text:
+                note(f"Reading {item.text!r} as {node.name}")
         yield model, nodes
     finally:
         if tried:
-            _refuse_if_changed(db, tried[-1])
+            refuse_if_changed(db, tried[-1])
 
 
 def find(db: Connection, model: Row, asked: Asked) -> Found | None:
@@ -88,6 +89,9 @@ def find(db: Connection, model: Row, asked: Asked) -> Found | None:
     label, text, lang = _reading(model, asked)
     if lang is None:
         node = Nodes(db, model).find(text, label)
+        if node is None and label == "Synset" and (sense := sense_name(asked.text)):
+            name = spelling.synset_named(db, sense, model, language_tag(asked.lang or model["langs"][0]))
+            node = Nodes(db, model).find(name, label) if name else None
         return Found(node.label, node.key, None, node.vector, title=node.name) if node and node.vector else None
     name = spelling.resolve(db, [text], lang, model=model).get(text) if lang in model["langs"] else None
     # A word that the model could not place must not pass for an inflection of another.
@@ -129,8 +133,12 @@ def language_in(model: Row, lang: str) -> str:
     return tag
 
 
-def _candidates(db: Connection, name: str | None, needs_vectors: bool) -> Iterator[Row]:
-    """The models to try, newest first. One that is being replaced may have the word, so none is tried past it."""
+def candidates(db: Connection, name: str | None, needs_vectors: bool) -> Iterator[Row]:
+    """Yield the named model, or else all, newest first. None is tried past one that is being replaced.
+
+    Raises:
+        KgembedError: If there is no such model, or the next one is unfinished.
+    """
     if name is not None:
         yield catalogue.complete_model(db, name)
         return
@@ -149,7 +157,8 @@ def _is_being_replaced(model: Row) -> bool:
     return bool(model.get("replacing", model["state"] == "writing"))
 
 
-def _refuse_if_changed(db: Connection, model: Row) -> None:
+def refuse_if_changed(db: Connection, model: Row) -> None:
+    """Raise `KgembedError` if a model has been written again since this record of it was read."""
     if catalogue.space_of(catalogue.complete_model(db, model["name"])) != catalogue.space_of(model):
         raise KgembedError(f"the model {model['name']} was written again just now; ask again")
 
@@ -169,8 +178,8 @@ def _reading(model: Row, asked: Asked) -> tuple[str | None, str, str | None]:
     labels = model["labels"] or ["Word"]
     if not catalogue.is_of_words(model):
         return None, asked.text, None
-    if "Synset" in labels and _SYNSET_NAME.fullmatch(asked.text.lower()):
-        return "Synset", asked.text.lower().replace(" ", "_"), None
+    if "Synset" in labels and (sense := sense_name(asked.text)):
+        return "Synset", sense.name or asked.text, None
     word, lang = split_key(asked.text, model["langs"])
     return "Word", normalise(word), language_tag(asked.lang) if asked.lang else lang
 

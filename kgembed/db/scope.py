@@ -56,15 +56,17 @@ class Scope:
     selection: Selection
 
     @classmethod
-    def of(cls, db: Connection, graph: Names, restrictions: Restrictions) -> Scope:
+    def of(cls, db: Connection, graph: Names, restrictions: Restrictions, bridge: str | None = None) -> Scope:
         """Return the scope that a user asked for, and name the listed words that its sources lack.
+
+        Association norms may be in the `bridge` language, which `with_bridge` then adds.
 
         Raises:
             KgembedError: If a source is not loaded whole, or a restriction does not fit the sources.
         """
         if unknown := set(restrictions) - set(Restrictions.__optional_keys__):
             raise KgembedError(f"an export has no option {min(unknown)}")
-        sources, langs = _sources_and_languages(db, listed(graph), listed(restrictions.get("lang")))
+        sources, langs = _sources_and_languages(db, listed(graph), listed(restrictions.get("lang")), bridge)
         size, pos = restrictions.get("vocab_size"), spelling.pos_letters(restrictions.get("pos"))
         if size is not None and size < 1:
             raise KgembedError(f"{option('vocab_size')} must be at least 1")
@@ -72,7 +74,7 @@ class Scope:
             raise KgembedError(f"only a wordnet has parts of speech; leave out {option('pos')}")
         responses = _responses(restrictions.get("responses"), sources)
         relations = _relations(restrictions.get("relations"), sources)
-        scope = cls(sources, Selection(langs, size, relations, pos or None, responses))
+        scope = cls(sources, Selection(langs, size, relations, pos or None, responses, bridge=bridge))
 
         keep, vocab = restrictions.get("keep"), restrictions.get("vocab")
         keep_keys = scope._keys_of(db, keep, "keep") if keep else None
@@ -91,7 +93,14 @@ class Scope:
             KgembedError: If one of them is no longer loaded whole.
         """
         records = [catalogue.complete_source(db, source.name) for source in sources]
-        return cls(records, replace(selection, cut_triples=None))
+        return cls(records, replace(selection, cut_triples=None)).with_bridge()
+
+    def with_bridge(self) -> Scope:
+        """Return this scope with the words of its bridge language too, if it has one."""
+        selection = self.selection
+        if selection.bridge is None or selection.bridge in selection.langs:
+            return self
+        return Scope(self.sources, replace(selection, langs=(*selection.langs, selection.bridge)))
 
     def uncut(self) -> Scope:
         """Return this scope with all of its words."""
@@ -193,6 +202,18 @@ class Scope:
         return tuple(sorted(keys))
 
 
+def bridge_for(db: Connection, graph: Names | None, lang: Names | None) -> str | None:
+    """Return the language of a wordnet, if all that are asked for are only lemmas attached to it; and else None."""
+    loaded = catalogue.sources(db)
+    named = [loaded[name] for name in listed(graph or "wordnet") if name in loaded]
+    bases = [loaded.get(source.get("base") or source["name"], source) for source in named]
+    wordnet = next((source for source in bases if source["kind"] == "wordnet"), None)
+    if wordnet is None:
+        return None
+    langs = set(map(language_tag, listed(lang))) or {_default_language(named[0])}
+    return None if langs & set(wordnet["langs"]) or not wordnet["langs"] else _default_language(wordnet)
+
+
 def default_sources(db: Connection, method: str, lang: Names | None) -> list[str]:
     """Return `wordnet`; and for fuse `swow` too, if that is loaded in one of the languages."""
     swow = catalogue.sources(db).get("swow")
@@ -211,7 +232,9 @@ def _name_left_out(words: Sequence[str], why: str) -> None:
         note(f"Left out {count} {why}: {', '.join(map(repr, words[:_NAMED_UNKNOWN_WORDS]))}{more}")
 
 
-def _sources_and_languages(db: Connection, names: list[str], typed: list[str]) -> tuple[list[Row], tuple[str, ...]]:
+def _sources_and_languages(
+    db: Connection, names: list[str], typed: list[str], bridge: str | None
+) -> tuple[list[Row], tuple[str, ...]]:
     """The named sources, with the wordnet under a translation and the translations into the languages asked for."""
     if not names:
         raise KgembedError(f"name a source in {option('graph')}")
@@ -228,7 +251,7 @@ def _sources_and_languages(db: Connection, names: list[str], typed: list[str]) -
     if kinds.count("wordnet") > 1 or ("triples" in kinds and len(kinds) > 1):
         raise KgembedError(f"{option('graph')} takes one wordnet with any association norms, or one source of triples")
     for source in named:
-        if source["kind"] == "associations" and not set(source["langs"]) & set(langs):
+        if source["kind"] == "associations" and not set(source["langs"]) & {*langs, bridge}:
             way_out = option("lang", source["langs"][0])
             raise KgembedError(f"{source['name']} has no {', '.join(langs)} words; pass {way_out}")
     available = sorted({lang for source in sources for lang in source["langs"]})

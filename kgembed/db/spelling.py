@@ -1,10 +1,13 @@
 """From what a user typed to what the database holds: the names of words, and parts of speech."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from kgembed.db import model_values
 from kgembed.db.connection import Connection, Row
+from kgembed.text.accents import AccentIndex
 from kgembed.text.base_forms import find_word, words_to_check
+from kgembed.text.sense_names import SenseName
 from kgembed.text.words import normalise, part_of_speech
 
 Names = str | Sequence[str]
@@ -37,7 +40,7 @@ def synset_types(letters: Sequence[str] | None) -> list[str] | None:
 def resolve(
     db: Connection, typed: Iterable[str], lang: str, *, model: Row | None = None, sources: list[str] | None = None
 ) -> dict[str, str]:
-    """Return the name of the word that each typed one means: itself, or else its base form.
+    """Return the name of the word that each typed one means: itself, its base form, or its spelling with accents.
 
     Args:
         db: The database.
@@ -63,4 +66,23 @@ def resolve(
             base for form in unknown for base in words_to_check(form, lang, irregular.get(form, ()))
         )
     found = {word: find_word(form, lang, parts.get, irregular.get(form, ())) for word, form in forms.items()}
+    if lang != "en" and (lacking := {word: forms[word] for word, name in found.items() if name is None}):
+        initials = sorted({unicodedata.normalize("NFD", form)[:1] for form in lacking.values()})
+        accented = AccentIndex(db.run("lookup/accented_words", lang=lang, initials=initials)[0]["names"])
+        known = AccentIndex(parts_of_speech(name for form in lacking.values() for name in accented.alike(form)))
+        found |= {word: known.restore(form) for word, form in lacking.items()}
     return {word: name for word, name in found.items() if name is not None}
+
+
+def synset_named(db: Connection, sense: SenseName, model: Row, lang: str) -> str | None:
+    """Return the name of the synset of a model's wordnet that a numbered sense, a sense key or an id means."""
+    if not sense.word:
+        rows = db.run("lookup/synset_by_id", ids=list(sense.aliases), source=model["host"])
+        return rows[0]["synset"] if rows else None
+    about = {"word": sense.word, "source": model["host"], "sources": model["sources"], "pos": None}
+    for language in dict.fromkeys([lang, "en"]):  # sense keys are English in every language's wordnet
+        rows = db.run("lookup/senses", lang=language, **about)
+        keyed = next((row["synset"] for row in rows if row["key"] in sense.aliases), None)
+        if found := keyed or sense.among([(row["synset"], row["pos"], row["number"]) for row in rows]):
+            return str(found)
+    return None

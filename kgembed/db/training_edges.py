@@ -33,7 +33,7 @@ def held_out_pairs(db: Connection, model: Row, origin: Origin) -> list[str]:
         return set(zip(edges.head.tolist(), edges.tail.tolist(), strict=True))
 
     whole, training = _graphs(db, model, origin)
-    names = [split_key(key, origin.selection.langs)[0] for key in whole.nodes["key"]]
+    names = [split_key(key, whole.selection.langs)[0] for key in whole.nodes["key"]]
     return [f"{names[head]}\t{names[tail]}" for head, tail in linked_pairs(whole) - linked_pairs(training)]
 
 

@@ -26,7 +26,9 @@ from kgembed.support.provenance import checksum_of
 
 if TYPE_CHECKING:
     from kgembed.graph import Graph
+    from kgembed.methods.joining.partners import Partner
     from kgembed.model import Model
+    from kgembed.support.files import StrPath
 
 METHODS = {
     "fuse": "the best vectors for any graph: its edges, text and features; for a wordnet also SWOW, if it is loaded",
@@ -55,6 +57,7 @@ def train(graph: Graph, method: str = "fuse", **options: Unpack[TrainOptions]) -
         graph: The graph to learn from. Its test edges are not used, and only `sme` and `kge` tune on validation edges.
         method: One of `METHODS`.
         **options: `name`, `preset`, `threads`, and the fields of the method's `Settings`, such as `dim` and `seed`.
+            `with_` joins a sentence encoder, by its name or folder, or word vectors, as a model, a name or a file.
 
     Returns:
         The model. The nodes that the method could not place have no vector, and are listed in its `unplaced`.
@@ -101,6 +104,7 @@ class Job:
         name: str | None = None,
         preset: str | None = None,
         threads: int | None = None,
+        with_: Model | StrPath | None = None,
         **options: Any,
     ) -> Job:
         """Return the job of training on a graph. The arguments are those of `train`.
@@ -114,12 +118,13 @@ class Job:
         settings = build_settings(module, preset, options)
         if not graph.size:
             raise KgembedError("the selection holds no nodes; loosen it")
+        partner = None if with_ is None else _partner(with_, graph, method)
         return cls(
             name=name or _default_name(graph, method, settings),
             method=method,
             settings=settings,
-            fingerprint=_fingerprint(graph, method, settings),
-            build=partial(train_on_graph, graph, module, settings),
+            fingerprint=_fingerprint(graph, method, settings, partner),
+            build=partial(train_on_graph, graph, module, settings, partner),
             text_checksum=graph.text_checksum,
             threads=threads,
         )
@@ -149,10 +154,20 @@ def _default_name(graph: Graph, method: str, settings: BaseSettings) -> str:
     return f"{stem}_{graph.sources[0].name}"
 
 
-def _fingerprint(graph: Graph, method: str, settings: BaseSettings) -> str:
+def _partner(name: Model | StrPath, graph: Graph, method: str) -> Partner:
+    from kgembed.methods.joining.partners import open_partner
+
+    if method in ("sme", "kge"):
+        raise KgembedError(f"{method} scores links with its own vectors, so it takes no {option('with_')}; use fuse")
+    return open_partner(name, graph.selection.langs[0])
+
+
+def _fingerprint(graph: Graph, method: str, settings: BaseSettings, partner: Partner | None) -> str:
     """Saved models hold this value, so its recipe is fixed."""
     origin = [[asdict(source) for source in graph.sources], graph.selection.fingerprinted()]
     parts = [method, asdict(settings), graph.checksum, origin]
     if graph.wanted is not None:
         parts.append(sorted(set(graph.wanted)))
+    if partner:
+        parts.append(partner.record.checksum)
     return checksum_of(parts)

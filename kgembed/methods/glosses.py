@@ -22,6 +22,12 @@ _MENTIONS: WeakKeyDictionary[Graph, tuple[sparse.csr_array, sparse.csr_array]] =
 _LEAST_LIKELY_SENSE = 0.05
 
 
+def gloss_language(graph: Graph) -> str:
+    """Return the language of a wordnet's definitions and examples, which is English wherever the graph has English."""
+    langs = graph.selection.langs
+    return "en" if "en" in langs else langs[0]
+
+
 def gloss_mentions(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Return which words each synset's definition holds, and which its examples hold besides its own words.
 
@@ -49,11 +55,11 @@ def _mentions(graph: Graph, texts: list[str]) -> sparse.csr_array:
 
 
 class _Vocabulary:
-    """The wordnet's words in the language of its glosses, which is English wherever the graph has English."""
+    """The wordnet's words in the language of its glosses."""
 
     def __init__(self, graph: Graph) -> None:
         langs = graph.selection.langs
-        self._lang = "en" if "en" in langs else langs[0]
+        self._lang = gloss_language(graph)
         self._lexicon = graph.lexicon
         self.stop_words = GLOSS_STOP_WORDS if self._lang == "en" else frozenset()
         senses = self._lexicon.senses.sum(axis=1)

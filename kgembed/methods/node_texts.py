@@ -4,13 +4,12 @@ from kgembed.graph import Graph
 
 
 def node_texts(graph: Graph) -> list[str]:
-    """Return `names: text` for each main node. A key that is not a code serves for a missing name."""
+    """Return the document of each main node. Outside a projection, a key serves as a missing name, unless a code."""
     nodes = graph.nodes.iloc[: graph.size]
-    texts = []
-    for key, name, aliases, text in zip(nodes["key"], nodes["name"], nodes["aliases"], nodes["text"], strict=True):
-        names = [name or _as_name(key), *aliases]
-        texts.append(": ".join(filter(None, [", ".join(filter(None, names)), text])))
-    return texts
+    if graph.selection.labels:
+        return graph.documents[: graph.size]
+    rows = zip(nodes["key"], nodes["name"], graph.documents, strict=False)
+    return [document if name else f"{_as_name(key)}\n{document}".strip() for key, name, document in rows]
 
 
 def _as_name(key: str) -> str:

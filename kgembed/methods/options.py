@@ -3,8 +3,16 @@
 Each class mirrors a method's `Settings`, which holds the defaults, ranges and help. None stands for the default.
 """
 
+from typing import TYPE_CHECKING
+
 from kgembed.methods.neural.options import KgeOptions, SmeOptions
 from kgembed.methods.settings import CommonOptions
+
+if TYPE_CHECKING:
+    from kgembed.model import Model
+    from kgembed.support.files import StrPath
+
+type Joined = Model | StrPath
 
 
 class FuseOptions(CommonOptions, total=False):
@@ -40,3 +48,5 @@ class RwOptions(CommonOptions, total=False):
 
 class TrainOptions(FuseOptions, MfOptions, RwOptions, SmeOptions, KgeOptions, total=False):
     """The options of all methods. Each method refuses those that are not its own."""
+
+    with_: Joined | None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from kgembed.methods.changes import can_be_updated, content_hashes
 from kgembed.methods.holdout import hold_out
 from kgembed.methods.node_texts import node_texts
 from kgembed.methods.resources import check_room
+from kgembed.methods.sense_inventory import sense_inventory
 from kgembed.methods.settings import BaseSettings
 from kgembed.methods.uses import word_uses
 from kgembed.model import Model
@@ -21,16 +23,20 @@ from kgembed.semantics.token_table import TokenTable
 from kgembed.support.progress import note
 from kgembed.vectors import Vectors
 
+if TYPE_CHECKING:
+    from kgembed.methods.joining.partners import Partner
+
 _KEYS_SHOWN = 5
 
 
-def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> Model:
+def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings, partner: Partner | None = None) -> Model:
     """Return a method's model of a graph, with all that the model keeps of that graph.
 
     Args:
         graph: The whole graph, with any validation and test edges.
         method: The method's module.
         settings: An instance of its `Settings`.
+        partner: A sentence encoder or word vectors to join to the method's vectors.
 
     Raises:
         KgembedError: If the run would not fit in memory, or no wanted node can be placed.
@@ -57,20 +63,41 @@ def train_on_graph(graph: Graph, method: ModuleType, settings: BaseSettings) -> 
     # How common a word is gives no link away, so it is counted with the text that a hold-out hides.
     with_text = replace(training, nodes=graph.nodes) if settings.holdout else training
     spaces = _spaces_by_label(trained, graph)
+    uses = word_uses(with_text, graph.keys)
     model = replace(
         trained,
         spaces=spaces,
         tokens=trained.tokens or _token_table(with_text, spaces, unplaced),
         triples=triples,
         lexicon=graph.lexicon if graph.is_wordnet else None,
-        uses=word_uses(with_text, graph.keys),
+        uses=uses,
+        inventory=sense_inventory(with_text, uses) if SYNSET in spaces and uses is not None else None,
         names=graph.names,
         sources=graph.sources,
         selection=graph.selection,
         graph_checksum=graph.content_checksum,
         contents=content_hashes(graph) if can_be_updated(graph) and not settings.holdout else None,
     )
-    return _cut(model, graph, {*trained.keys} - unplaced, unplaced)
+    placed = {*trained.keys} - unplaced
+    if partner:
+        model = _with_partner(model, training, placed, partner, getattr(settings, "favour", None))
+        unplaced = _zero_keys(model.vectors)
+        placed = {*graph.keys} - unplaced
+    return _without_bridge(_cut(model, graph, placed, unplaced))
+
+
+def _with_partner(model: Model, graph: Graph, placed: set[str], partner: Partner, favour: str | None) -> Model:
+    """A node that the method could not place may yet be placed by its text."""
+    from kgembed.methods.joining import joined
+
+    is_placed = pd.Index(graph.keys).isin(placed)
+    spaces = dict(model.spaces)
+    for label in main_labels(spaces):
+        spaces[label] = Vectors(spaces[label].keys, spaces[label].matrix * is_placed[graph.rows(label), None])
+    tokens = model.tokens
+    if tokens is None and graph.kind != WORD:
+        tokens = TokenTable.of(node_texts(graph), np.vstack([space.matrix for space in spaces.values()]))
+    return joined(replace(model, spaces=spaces, tokens=tokens), graph, partner, favour)
 
 
 def _token_table(graph: Graph, spaces: dict[str, Vectors], unplaced: set[str]) -> TokenTable | None:
@@ -137,3 +164,12 @@ def _wanted_synsets(graph: Graph) -> set[str]:
     is_wanted = pd.Index(graph.keys).isin(graph.wanted)
     rows = graph.senses.synset[is_wanted[graph.senses.word]]
     return set(graph.nodes["key"].to_numpy()[rows])
+
+
+def _without_bridge(model: Model) -> Model:
+    """The model without the language that it only learned from, whose words are not wanted."""
+    selection = model.selection
+    if selection.bridge is None:
+        return model
+    langs = selection.langs[:-1]
+    return model.in_language(langs[0]) if len(langs) == 1 else replace(model, selection=replace(selection, langs=langs))

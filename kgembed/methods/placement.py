@@ -101,7 +101,7 @@ class _Predictor:
         cast_votes = self._votes * self._degrees
         self._usual_neighbour = cast_votes @ vectors / max(cast_votes.sum(), 1)
         # The other methods never saw text or features, so those do not place a node in their spaces.
-        self._has_text = model.method == "fuse" and any(graph.documents)
+        self._has_text = (model.method == "fuse" or model.encoder is not None) and any(graph.documents)
         self._features = scaled_features(graph) if model.method == "fuse" and graph.features else None
 
     def predict(self, rows: Ints) -> Floats:

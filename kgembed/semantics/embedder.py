@@ -33,7 +33,7 @@ class Term(NamedTuple):
 
 
 def rarity(commonness: Array) -> Floats:
-    """Return the weight of each word in a text: `log(1 + c / commonness)`, where c is a tenth of the commonest's."""
+    """Return the weight of each word in a text: `log(1 + c / commonness)`, where c is that of the commonest."""
     return np.log1p(max(commonness.max(initial=0), 1) / np.maximum(commonness, 1)).astype(np.float32)
 
 
@@ -56,10 +56,24 @@ class Embedder:
 
     @classmethod
     def of_words(
-        cls, rows: Mapping[str, int], lang: str, matrix: Floats, uses: Floats | None, lexicon: Lexicon | None
+        cls,
+        rows: Mapping[str, int],
+        lang: str,
+        matrix: Floats,
+        uses: Floats | None,
+        lexicon: Lexicon | None,
+        imported: TokenTable | None = None,
     ) -> Self:
-        """Return the embedder of a model of words. The arguments are as in `Vocabulary` and `Model`."""
-        commonness = np.ones(len(matrix)) if uses is None else uses.max(axis=1)
+        """Return the embedder of a model of words. The arguments are as in `Vocabulary` and `Model`.
+
+        The `imported` words, which the graph lacks, take the rows after the model's own.
+        """
+        commonness: Array = np.ones(len(matrix)) if uses is None else uses.max(axis=1)
+        if imported:
+            added = imported.vectors
+            rows = {**dict(zip(added.keys, range(len(matrix), len(matrix) + len(added)), strict=True)), **rows}
+            matrix, commonness = np.vstack([matrix, added.matrix]), np.append(commonness, np.ones(len(added)))
+            lexicon = lexicon and lexicon.padded(len(added))
         lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
         vocabulary = Vocabulary(rows, lang, commonness.tolist(), lexicon)
         return cls(vocabulary, matrix, rarity(commonness) / np.maximum(lengths, 1e-30), words_and_marks)

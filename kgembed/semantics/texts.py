@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kgembed.errors import KgembedError
-from kgembed.labels import WORD
+from kgembed.labels import SYNSET, WORD
 from kgembed.numerics.arrays import Floats, unit_rows
 from kgembed.semantics.embedder import Embedder
+from kgembed.semantics.sentence_encoder import SentenceEncoder, Span
 from kgembed.semantics.token_table import TokenTable
-from kgembed.text.words import split_key
+from kgembed.text.words import rows_in_language
 
 if TYPE_CHECKING:
     from kgembed.model import Model
+    from kgembed.semantics.wordnet import Wordnet
 
 _SHOWN_CHARACTERS = 60
 _LONGEST_KEY = 200
+_ENCODER_WEIGHT = 1.0  # against 1 for the sum of a text's words
 
 
 class UnknownTextError(KgembedError):
@@ -37,23 +40,50 @@ class Texts:
 
     def embed(self, texts: Sequence[str], *, strict: bool = True) -> Floats:
         """Return what `Model.embed` does."""
-        for text in texts:
+        vectors = np.zeros((len(texts), self.model.vectors.vector_size), np.float32)
+        others = []
+        for position, text in enumerate(texts):
             if not isinstance(text, str):
                 raise KgembedError(f"only text can be embedded, not {text!r}")
-        rows = [self._own_row(text) for text in texts]
-        vectors = np.zeros((len(texts), self.model.vectors.vector_size), np.float32)
-        is_node = np.array([row is not None for row in rows], bool)
-        vectors[is_node] = unit_rows(self.model.vectors.matrix[[row for row in rows if row is not None]])
-        if others := [text for text, row in zip(texts, rows, strict=True) if row is None]:
-            vectors[~is_node] = self.embedder.embed(others)
+            if (own := self.own_vector(text)) is None:
+                others.append(position)
+            else:
+                vectors[position] = own
+        if others:
+            vectors[others], _ = self.compose([texts[position] for position in others])
         if strict and len(unknown := np.flatnonzero(~vectors.any(axis=1))):
             raise UnknownTextError(texts[unknown[0]], int(unknown[0]), self.model.name)
-        return vectors
+        return unit_rows(vectors)
+
+    def compose(self, texts: Sequence[str]) -> tuple[Floats, Floats | None]:
+        """Return the unit vectors of texts that name no node, and any sentence encoder's own vectors, centred."""
+        vectors, encoder_map = self.embedder.embed(texts), self.model.encoder_map
+        if encoder_map is None:
+            return vectors, None
+        encoded = self._encoder.encode(texts)
+        return unit_rows(vectors + _ENCODER_WEIGHT * encoder_map.placed(encoded)), encoder_map.centred(encoded)
+
+    def encode_in_context(self, sentences: Sequence[str], spans: Sequence[Span]) -> Floats | None:
+        """Return the sentence encoder's centred vector for each span, or None if the model has no such encoder."""
+        encoder_map = self.model.encoder_map
+        if encoder_map is None or not spans:
+            return None
+        return encoder_map.centred(self._encoder.encode_spans(sentences, spans))
+
+    def own_vector(self, text: str) -> Floats | None:
+        """Return the vector of the word, synset or node that a whole text names, if it names one."""
+        model = self.model
+        if len(text) > _LONGEST_KEY or (model.tokens and model.kind != WORD):  # a text's `8` is not the key 8
+            return None
+        if (row := model.find(text, self.lang)) is not None:
+            return np.asarray(model.vectors.matrix[row])
+        synset = model.find_synset(text, self.lang)
+        return None if synset is None else model.spaces[SYNSET][synset]
 
     def guesses(self, text: str) -> dict[str, list[str]]:
         """Return each word of a text that the model lacks, with the words that it is read as."""
         guesses: dict[str, list[str]] = {}
-        if self._own_row(text) is None:
+        if self.own_vector(text) is None and self.model.encoder_map is None:
             for term in dict.fromkeys(self.embedder.terms(text)):
                 if term.typed:
                     guesses.setdefault(term.typed, []).append(term.word)
@@ -63,23 +93,23 @@ class Texts:
     def embedder(self) -> Embedder:
         """What sums the vectors of a text's words."""
         model = self.model
+        if model.kind == WORD:
+            rows = rows_in_language(model.key_to_index, self.lang, model.langs)
+            return Embedder.of_words(rows, self.lang, model.vectors.matrix, model.uses, model.lexicon, model.tokens)
         if model.tokens:
             return Embedder.of_tokens(model.tokens, self.lang)
-        if model.kind != WORD:  # the nodes' names are all the text that there is
-            keys = [key for label, space in model.spaces.items() for key in space.keys]
-            names = [model.names.get(qualified, key) for qualified, key in zip(model.keys, keys, strict=False)]
-            return Embedder.of_tokens(TokenTable.of(names, model.vectors.matrix), self.lang)
-        return Embedder.of_words(self._word_rows(), self.lang, model.vectors.matrix, model.uses, model.lexicon)
+        keys = [key for space in model.spaces.values() for key in space.keys]
+        names = [model.names.get(qualified, key) for qualified, key in zip(model.keys, keys, strict=False)]
+        return Embedder.of_tokens(TokenTable.of(names, model.vectors.matrix), self.lang)
 
-    def _word_rows(self) -> dict[str, int]:
-        model = self.model
-        if len(model.langs) == 1:
-            return model.key_to_index
-        named = ((split_key(key, model.langs), row) for key, row in model.key_to_index.items())
-        return {name: row for (name, lang), row in named if lang == self.lang}
+    @cached_property
+    def wordnet(self) -> Wordnet:
+        """What chooses among the senses of this language's words."""
+        from kgembed.semantics.wordnet import Wordnet
 
-    def _own_row(self, text: str) -> int | None:
-        """The row of the word or node that the whole text names. Among nodes with text, `8` is not the key 8."""
-        if self.model.tokens or len(text) > _LONGEST_KEY:
-            return None
-        return self.model.find(text, self.lang)
+        return Wordnet(self)
+
+    @cached_property
+    def _encoder(self) -> SentenceEncoder:
+        assert self.model.encoder
+        return SentenceEncoder.reopen(self.model.encoder)

@@ -45,6 +45,8 @@ class Selection:
         titles: For each of `labels`, the property that holds the name to show.
         text: The properties that hold those nodes' text.
         features: The properties that hold their numbers.
+        bridge: The language that a translated wordnet learns from. A graph has it last among its `langs`, and the
+            graph's model does not have it.
     """
 
     langs: tuple[str, ...] = ("en",)
@@ -63,6 +65,7 @@ class Selection:
     titles: tuple[str, ...] | None = None
     text: tuple[str, ...] | None = None
     features: tuple[str, ...] | None = None
+    bridge: str | None = None
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Selection:

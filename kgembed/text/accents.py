@@ -45,7 +45,11 @@ class AccentIndex:
             if (plain := without_accents(word)) != word:
                 self._spellings.setdefault(plain, []).append(word)
 
+    def alike(self, typed: str) -> list[str]:
+        """Return the words with accents that differ from this one in accents alone."""
+        return self._spellings.get(without_accents(typed), [])
+
     def restore(self, typed: str) -> str | None:
         """Return what `accented_spelling` does among the vocabulary's words."""
-        words = self._spellings.get(without_accents(typed))
+        words = self.alike(typed)
         return accented_spelling(typed, words) if words else None

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from kgembed.text.base_forms import words_to_check
+from kgembed.text.families import Families
+from kgembed.text.lemmatiser import is_listed
 from kgembed.text.typos import Typos
 from kgembed.text.vocabulary import Vocabulary
 
@@ -12,7 +14,7 @@ type Parts = dict[str, float]
 # Shorter words are too near to many others for a guess to mean anything, and longer ones are not words.
 _SHORTEST, _LONGEST = 4, 40
 _SHORTEST_STEM = 3
-_SHORTEST_FOR_ANY_EDIT = 6
+_SHORTEST_FOR_ANY_EDIT = 5
 _SHORTEST_FOR_TWO_SLIPS = 7
 _FIRST_PART_SHARE = 0.45  # a compound names a kind of its last part
 
@@ -39,16 +41,25 @@ class Guesser:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._typos = Typos(vocabulary.rows)
+        self._typos, self._families = Typos(vocabulary.rows), Families(vocabulary.rows, vocabulary.lang)
 
     def parts(self, form: str) -> Parts:
         """Return the words that a form, which the vocabulary lacks, most likely stands for. There may be none."""
         if not (form.isalpha() and _SHORTEST <= len(form) <= _LONGEST):
             return {}
-        for attempt in (self._derived, self._slipped, self._compounded, self._twice_derived, self._mistyped):
-            if parts := attempt(form):
-                return parts
-        return {}
+        lang = self._vocabulary.lang
+        if lang == "en":
+            attempts = [self._derived, self._slipped, self._compounded, self._twice_derived, self._mistyped]
+        elif is_listed(form, lang):  # most wordnets lack many everyday words, which must not pass for misspellings
+            attempts = [self._related, self._compounded]
+        else:
+            attempts = [self._slipped, self._related, self._compounded, self._mistyped]
+        return next(filter(None, (attempt(form) for attempt in attempts)), {})
+
+    def _related(self, form: str) -> Parts:
+        """`rápidamente` is the mean of `rápido` and `rapidez`."""
+        relatives = self._families.relatives(form)
+        return dict.fromkeys(relatives, 1 / len(relatives)) if relatives else {}
 
     def _derived(self, form: str) -> Parts:
         """`selfie` is `self`, and `undatable` is `datable`."""
@@ -58,8 +69,6 @@ class Guesser:
         return self._longest(stem for once in self._stems(form) for stem in self._stems(once))
 
     def _stems(self, form: str) -> Iterator[str]:
-        if self._vocabulary.lang != "en":
-            return
         for ending, replaced in _ENDINGS:
             if form.endswith(ending) and len(stem := form.removesuffix(ending)) >= _SHORTEST_STEM:
                 yield from (stem + old for old in replaced)
@@ -88,7 +97,7 @@ class Guesser:
 
     def _mistyped(self, form: str) -> Parts:
         """`enviroment` is `environment`."""
-        if len(form) < _SHORTEST_FOR_ANY_EDIT - 1:
+        if len(form) < _SHORTEST_FOR_ANY_EDIT:
             return {}
         return self._commonest(word for each in self._uninflected(form) for word in self._typos.one_edit_away(each))
 

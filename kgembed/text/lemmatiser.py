@@ -25,13 +25,23 @@ def lemmas(form: str, lang: str) -> Iterator[str]:
     # A phrase may inflect its first word (`estaciones de tren`), its last, or all of them (`osos polares`).
     proposals = ([bases[0], *words[1:]], [*words[:-1], bases[-1]], bases)
     yield from dict.fromkeys(base for base in map(" ".join, proposals) if base != form)
+    if len(words) == 1 and (base := _with_accent(form, look_up)) not in (form, bases[0]):
+        yield base  # `arboles` is a form of a rare verb, but more likely `árboles`
+
+
+def is_listed(form: str, lang: str) -> bool:
+    """Return whether the language's dictionary has this form, which is then no misspelling."""
+    look_up = _dictionary(lang)
+    return look_up is not None and look_up(form) is not None
 
 
 def _lemma(word: str, look_up: Callable[[str], str | None]) -> str:
-    if not 0 < len(word) <= _LONGEST_WORD:
+    return (look_up(word) or _with_accent(word, look_up)).lower() if word else word
+
+
+def _with_accent(word: str, look_up: Callable[[str], str | None]) -> str:
+    if len(word) > _LONGEST_WORD:
         return word
-    if lemma := look_up(word):
-        return lemma.lower()
     found = {lemma.lower() for spelling in with_one_accent(word) if (lemma := look_up(spelling))}
     return found.pop() if len(found) == 1 else word
 

@@ -38,6 +38,11 @@ class Lexicon:
         """Return the lexicon of the words in these rows."""
         return Lexicon(self.senses[rows], self.tags[rows], self.irregular)
 
+    def padded(self, words: int) -> Lexicon:
+        """Return the lexicon with rows for this many more words, of which nothing is known."""
+        senses, tags = (np.pad(counts, ((0, words), (0, 0))) for counts in (self.senses, self.tags))
+        return Lexicon(senses, tags, self.irregular)
+
 
 def commonness(tags: Ints, senses: Ints, mentions: NDArray[Any] | int = 0) -> NDArray[np.float64]:
     """Return how common each word is, as far as a lexical graph can tell: `1 + tags + (senses - 1 + mentions) / 2`.

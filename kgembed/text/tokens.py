@@ -33,6 +33,11 @@ def words_and_marks(text: str) -> list[str]:
     return _find(_WORDS_AND_MARKS, text)
 
 
+def spans_of_words_and_marks(text: str) -> list[tuple[int, int]]:
+    """Return where each of `words_and_marks` begins and ends in a text that is in the form NFC."""
+    return [match.span() for match in _WORDS_AND_MARKS.finditer(text)]
+
+
 def word_parts(text: str) -> list[str]:
     """Return the words of a text as a search engine indexes them: `well-known` gives `well` and `known`."""
     return _find(_WORD_PARTS, text)

@@ -1,7 +1,7 @@
 """How words, languages and parts of speech are spelled in keys."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kgembed.errors import KgembedError
 
@@ -55,3 +55,11 @@ def split_key(key: str, langs: Sequence[str]) -> tuple[str, str]:
     """Return the name and the language in a word's key. A key without a language is in the first of `langs`."""
     name, _, lang = key.rpartition("@")
     return (name, lang) if len(langs) > 1 and lang in langs else (key, langs[0])
+
+
+def rows_in_language(rows: Mapping[str, int], lang: str, langs: Sequence[str]) -> Mapping[str, int]:
+    """Return the row of each word of one language under its plain name, given the row of each key."""
+    if len(langs) == 1:
+        return rows
+    suffix = f"@{lang}"
+    return {key.removesuffix(suffix): row for key, row in rows.items() if key.endswith(suffix)}

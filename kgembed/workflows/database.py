@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 from urllib.parse import urlsplit
@@ -24,6 +25,7 @@ from kgembed.support.provenance import check_name
 from kgembed.text.words import language_tag
 
 if TYPE_CHECKING:
+    from kgembed.db.search import SavedModels
     from kgembed.evaluate import Score
     from kgembed.graph import Graph
     from kgembed.model import Model
@@ -416,6 +418,53 @@ class Database:
             return nearest(self.connection, record, node, k, to_label=to_label, to_lang=to_lang, pos=pos, raw=raw)
 
     neighbors = neighbours
+
+    def search(
+        self,
+        text: str,
+        model: str | None = None,
+        k: int = 10,
+        *,
+        to_label: str | None = None,
+        lang: str | None = None,
+        to_lang: str | None = None,
+        pos: Names = (),
+    ) -> list[Row]:
+        """Return the `word`, `score` and `label` of what a text describes, and any `name`, `synset` and `definition`.
+
+        The score is a probability in a fuse model of a wordnet, and otherwise a cosine. The first search loads the
+        saved model, which then stays in memory.
+
+        Args:
+            text: A description, such as `a person who studies stars`.
+            model: The model's name. By default it is the last written one that knows a word of the text.
+            k: How many to return.
+            to_label: The label to search, such as `Synset` or `Movie`. By default words, or all of your own labels.
+            lang: The text's language, by default the model's first.
+            to_lang: The language of the words to find, by default the text's.
+            pos: Only these parts of speech: n, v, a, r, or s for adjective satellites.
+
+        Raises:
+            KgembedError: If the model knows no word of the text, lacks the label, or is not saved in this home.
+        """
+        from kgembed.db.search import Search
+
+        wanted = {"to_label": to_label, "lang": lang, "to_lang": to_lang}
+        return Search(db=self.connection, saved=self._saved, text=text, k=k, pos=pos, **wanted).run(model)
+
+    def senses(
+        self, text: str, model: str | None = None, *, word: str | None = None, lang: str | None = None
+    ) -> list[Row]:
+        """Return what `Model.senses` does for a written model, by default the last one that has senses."""
+        from kgembed.db.search import record_with_senses
+
+        return self._saved.of(record_with_senses(self.connection, model)).senses(text, word, lang=lang)
+
+    @cached_property
+    def _saved(self) -> SavedModels:
+        from kgembed.db.search import SavedModels
+
+        return SavedModels()
 
     def similarity(
         self, first: str, second: str, model: str | None = None, *, lang: str | None = None, to_lang: str | None = None

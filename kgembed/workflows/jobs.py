@@ -30,7 +30,7 @@ def job_for(db: Connection, method: str, graph: Graph | Names | None, options: T
     chosen = cast(
         ProjectionOptions, {name: given.pop(name) for name in ProjectionOptions.__optional_keys__ & given.keys()}
     )
-    settings = {name: value for name, value in given.items() if name not in ("name", "preset", "threads")}
+    settings = {name: value for name, value in given.items() if name not in ("name", "preset", "threads", "with_")}
     build_settings(method_module(method), given.get("preset"), settings)  # a mistake need not wait for the export
 
     if chosen:

@@ -1,6 +1,7 @@
 """Similarity: Spearman's correlation between cosines and people's ratings of word pairs."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +23,7 @@ def similarity(
     against: Model | StrPath | None = None,
     by: str | None = None,
     corpus: StrPath | None = None,
+    embed: bool | None = None,
     columns: ColumnNames | None = None,
     header: bool | None = None,
     encoding: str | None = None,
@@ -35,12 +37,15 @@ def similarity(
         against: Another model, to add a paired test of whether the two differ.
         by: `frequency` or `polysemy`, to add scores for groups of pairs.
         corpus: The text to count words in, for `by="frequency"`.
+        embed: Whether a word that the model lacks gets the vector that `Model.embed` gives it. By default it does if
+            the model has senses or an encoder, as fuse's models do.
         columns: The role of each column of your own files: `word1`, `word2`, `score`, or `-` to skip it.
         header: Whether their first row is a header. By default each file must show it.
         encoding: Their encoding, by default UTF-8.
 
     Returns:
-        A score for each set, over the pairs whose words the model has, followed by any tests and breakdowns.
+        A score for each set, over the pairs whose words have vectors, followed by any tests and breakdowns. Where
+            words are embedded, the details count the pairs that needed it as `embedded`.
 
     Raises:
         KgembedError: If a set cannot be found or downloaded, or its columns are in doubt.
@@ -48,15 +53,20 @@ def similarity(
     sets = pair_sets(*data, columns=columns, header=header, encoding=encoding)
     breakdown = Breakdown.of(by, corpus)
     models = load_models(model, against, lang)
-    outcomes = [[_outcome(each, pairs) for pairs in sets] for each in models]
+    outcomes = [[_outcome(each, pairs, embed) for pairs in sets] for each in models]
     return report(*outcomes) + (breakdown.scores(models[0], outcomes[0]) if breakdown else [])
 
 
-def _outcome(model: Model, pairs: Pairs) -> Outcome:
-    predicted = cosines(model, pairs)
+def _outcome(model: Model, pairs: Pairs, embed: bool | None) -> Outcome:
+    predicted, details = cosines(model, pairs), {}
+    if bool(model.inventory or model.encoder) if embed is None else embed:
+        lacking = np.flatnonzero(np.isnan(predicted))
+        predicted[lacking] = _embedded_cosines(model, [pairs.words[row] for row in lacking])
+        details["embedded"] = int(np.isfinite(predicted[lacking]).sum())
     covered = np.flatnonzero(~np.isnan(predicted)).tolist()
     values = np.column_stack([predicted, pairs.ratings])[covered]
     score = spearman_score(pairs.name, predicted, pairs.ratings)
+    score = replace(score, details=score.details | details)
     return Outcome(score, covered, values, rank_correlation, [pairs.words[row] for row in covered])
 
 
@@ -71,6 +81,12 @@ def cosines(model: Model, pairs: Pairs) -> Array:
     # Rounded, so that pairs of equal vectors tie and are not ranked by rounding noise.
     result[covered] = _pair_scores(model, *rows.T).round(6)
     return result
+
+
+def _embedded_cosines(model: Model, pairs: list[tuple[str, str]]) -> Array:
+    vectors = model.embed([word for pair in pairs for word in pair], strict=False)
+    first, second = vectors[::2], vectors[1::2]
+    return np.where(first.any(axis=1) & second.any(axis=1), np.einsum("ij,ij->i", first, second).round(6), np.nan)
 
 
 def _pair_scores(model: Model, first: Ints, second: Ints) -> Array:

@@ -13,7 +13,8 @@ from kgembed.methods.fuse.associations import association_space, join
 from kgembed.methods.fuse.landmarks import Landmarks
 from kgembed.methods.fuse.network import Network
 from kgembed.methods.fuse.recipe import FAVOURS, Recipe
-from kgembed.methods.fuse.specialise import specialise
+from kgembed.methods.fuse.specialise import specialise, with_definitions
+from kgembed.methods.fuse.translations import place_translations
 from kgembed.methods.settings import BaseSettings, setting
 from kgembed.model import Model
 from kgembed.numerics.arrays import Floats
@@ -82,6 +83,7 @@ def finish(network: Network, vectors: Floats, settings: Settings) -> Model:
     graph = network.graph
     with progress("Telling antonyms apart"):
         vectors = fill_missing(specialise(network, vectors), network.word_links, settings.seed)
+        vectors = with_definitions(network, place_translations(network, vectors))
     vectors[network.is_isolated()] = 0
     return Model({label: Vectors(graph.keys_of(label), vectors[graph.rows(label)]) for label in (WORD, SYNSET)})
 

@@ -12,6 +12,8 @@ from scipy import linalg, sparse
 
 from kgembed.methods.fuse.network import FINE, Network
 from kgembed.methods.fuse.recipe import Recipe
+from kgembed.methods.fuse.similarities import all_dot_products
+from kgembed.methods.sense_counts import is_translation
 from kgembed.methods.uses import wordnet_commonness
 from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats, Ints, unit_rows
@@ -34,12 +36,12 @@ class Landmarks:
     @classmethod
     def choose(cls, network: Network, preferred: Array) -> Landmarks:
         """Return the commonest words of the wordnet, with those that the mask `preferred` marks first."""
-        in_wordnet = np.flatnonzero(np.diff(network.senses.indptr))
+        in_wordnet = np.flatnonzero((np.diff(network.senses.indptr) > 0) & ~is_translation(network.graph))
         ranked = np.lexsort((-wordnet_commonness(network.graph)[in_wordnet], ~preferred[in_wordnet]))
         words = in_wordnet[ranked[: network.recipe.landmarks]]
         profiles = sparse.vstack(list(network.profiles(network.senses[words], FINE)), format="csr")
         with progress(f"Comparing the {len(words):,} commonest words"):
-            return cls(words, profiles, svd.gram(profiles), network.recipe)
+            return cls(words, profiles, all_dot_products(profiles), network.recipe)
 
     def coordinates(self, dim: int, seed: int) -> Floats:
         """Return unit vectors whose cosines follow the logarithm of the similarities.
@@ -79,11 +81,13 @@ def _refined(vectors: Floats, targets: Floats, weights: Floats, steps: int) -> F
     with progress("Fitting vectors to their similarities", steps) as advance:
         for step in range(steps):
             for first in range(0, len(vectors), _BLOCK_ROWS):
-                block = slice(first, first + _BLOCK_ROWS)
-                errors = vectors[block] @ vectors.T
-                errors -= targets[block]
-                errors *= weights[block]
-                gradient[block] = errors @ vectors
+                # The errors are symmetric, so those left of the diagonal serve twice.
+                block, so_far = slice(first, first + _BLOCK_ROWS), slice(first + _BLOCK_ROWS)
+                errors = vectors[block] @ vectors[so_far].T
+                errors -= targets[block, so_far]
+                errors *= weights[block, so_far]
+                gradient[block] = errors @ vectors[so_far]
+                gradient[:first] += errors[:, :first].T @ vectors[block]
             gradient -= np.sum(gradient * vectors, axis=1, keepdims=True) * vectors  # stay on the sphere
             momentum += 0.3 * (gradient - momentum)
             scale += 0.2 * (np.sum(gradient**2, axis=1, keepdims=True) - scale)

@@ -12,6 +12,7 @@ from kgembed.graph import Graph
 from kgembed.labels import SYNSET, WORD
 from kgembed.methods.fuse.recipe import Recipe
 from kgembed.methods.glosses import gloss_mentions, informativeness, likely_senses, sense_matrix
+from kgembed.methods.sense_counts import sense_counts
 from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats
 from kgembed.numerics.edges import Edges
@@ -37,7 +38,7 @@ class Network:
     def senses(self) -> sparse.csr_array:
         """Words by synsets: where each word's walk starts."""
         senses = self.graph.senses
-        return sense_matrix(self.graph, (senses.count + 1.0) ** 0.7 / np.sqrt(senses.number))
+        return sense_matrix(self.graph, (sense_counts(self.graph) + 1.0) ** 0.7 / np.sqrt(senses.number))
 
     @cached_property
     def steps(self) -> sparse.csr_array:
@@ -90,8 +91,8 @@ class Network:
 
     def project(self, maps: list[Floats]) -> list[Floats]:
         """Return, for each map, every node's profile times that map. A word outside the wordnet gets zeros."""
-        sense_counts = np.diff(self.senses.indptr)
-        ambiguous, unambiguous = np.flatnonzero(sense_counts > 1), np.flatnonzero(sense_counts == 1)
+        sizes = np.diff(self.senses.indptr)
+        ambiguous, unambiguous = np.flatnonzero(sizes > 1), np.flatnonzero(sizes == 1)
         synsets = self.senses.shape[1]
         starts = sparse.vstack([self.senses[ambiguous], sparse.eye_array(synsets)], format="csr")
         found = svd.project(self.profiles(starts, COARSE), np.hstack(maps))
@@ -102,7 +103,7 @@ class Network:
         source[self.graph.rows(SYNSET)] = len(ambiguous) + np.arange(synsets)
         spaces = [part[source] for part in np.split(found, len(maps), axis=1)]
         for space in spaces:
-            space[np.flatnonzero(sense_counts == 0)] = 0
+            space[np.flatnonzero(sizes == 0)] = 0
         return spaces
 
     @cached_property
@@ -131,6 +132,7 @@ def _inflections(graph: Graph) -> Iterator[tuple[int, int]]:
 
     for row in np.setdiff1d(np.arange(len(keys)), in_wordnet).tolist():
         name, lang = split_key(keys[row], langs)
-        base = find_word(name, lang, partial(parts_of_speech, lang), lexicon.irregular.get(name, ()))
+        irregular = lexicon.irregular.get(name, ()) if lang == "en" else ()
+        base = find_word(name, lang, partial(parts_of_speech, lang), irregular)
         if base is not None:
             yield row, row_of[word_key(base, lang, langs)]

@@ -1,4 +1,4 @@
-"""fuse's constants, chosen on the development splits of MEN and SimVerb. benchmarks/ablations.py varies them."""
+"""fuse's constants, chosen on the development splits of word pairs. benchmarks/ablations.py varies them."""
 
 from dataclasses import dataclass, field
 
@@ -27,13 +27,24 @@ class Recipe:
     backward_associations: float = 0.3
     association_share: float = 0.6
 
-    # Specialisation.
-    hypernyms: float = 0.3
-    antonyms: float = 0.4
+    # Specialisation: how far a node moves towards its relatives. Hypernyms have a weight for each step up.
+    hypernyms: tuple[float, ...] = (0.3, 0.1, 0.05)
+    hyponyms: float = 0.4
+    derivations: float = 0.2
+    mentions: float = 0.2  # the kinds of thing whose definitions use the word
+    antonyms: float = 0.37  # away from them
+    contrasts: float = 0.25  # away along the line between two antonyms, for all that is on one's side
+
+    # Other nodes.
+    synset_definition: float = 0.67
+    synset_examples: float = 0.33
+    translated_synset: float = 0.5  # against 1 for its words
 
 
 FAVOURS = {
     "balanced": Recipe(),
-    "similarity": Recipe(antonyms=0.7, hypernyms=0.2, definitions=0.3, examples=0.05, association_share=0.45),
-    "relatedness": Recipe(antonyms=0.0, hypernyms=0.0),
+    "similarity": Recipe(
+        hypernyms=(0.35, 0, 0.2), hyponyms=0.1, derivations=0.3, mentions=0.05, antonyms=0.5, contrasts=0.5
+    ),
+    "relatedness": Recipe(hypernyms=(), hyponyms=0.2, derivations=0, antonyms=0, contrasts=0),
 }

@@ -1,32 +1,94 @@
-"""From relatedness towards similarity: words draw towards their hypernyms, and antonyms move apart."""
+"""From relatedness towards similarity: words draw towards their relatives, and antonyms move apart."""
 
 import numpy as np
 from scipy import sparse
 
 from kgembed.labels import SYNSET, WORD
 from kgembed.methods.fuse.network import Network
+from kgembed.methods.glosses import gloss_mentions, informativeness
+from kgembed.methods.uses import wordnet_commonness
 from kgembed.numerics.arrays import Floats, unit_rows
-from kgembed.numerics.katz import rows_to_sum_one, scale_rows
+from kgembed.numerics.katz import rows_to_sum_one, rows_to_unit_length, scale_rows
+from kgembed.semantics.embedder import rarity
 
 # How much of its polarity a synset takes over from its verb group, and from its hypernym.
 _FROM_GROUP, _FROM_HYPERNYM = 0.5, 0.3
 
 
 def specialise(network: Network, vectors: Floats) -> Floats:
-    """Return the vectors of all nodes, each moved towards its hypernyms and away from its antonyms."""
-    recipe, graph = network.recipe, network.graph
+    """Return the vectors of all nodes, each moved towards its relatives and away from its antonyms."""
+    centres = _centres(network, vectors)
+    result = vectors + _to_nodes(network.senses, _relatives(network) @ centres)
+    if network.recipe.mentions:
+        kinds = _mentions(network) @ _parents(network) @ centres
+        result[network.graph.rows(WORD)] += network.recipe.mentions * _unless_associated(network) * unit_rows(kinds)
+    return unit_rows(result + _antonym_shift(network, centres))
+
+
+def part_antonyms(network: Network, vectors: Floats, strength: float) -> Floats:
+    """Return the vectors of all nodes, moved away from their antonyms by this share of what `specialise` does."""
+    return unit_rows(vectors + np.float32(strength) * _antonym_shift(network, _centres(network, vectors)))
+
+
+def with_definitions(network: Network, vectors: Floats) -> Floats:
+    """Add the words of its definition and examples to each synset, in place, so that a text can find it."""
+    graph, recipe = network.graph, network.recipe
     words, synsets = vectors[graph.rows(WORD)], vectors[graph.rows(SYNSET)]
-    identity = sparse.eye_array(len(synsets), dtype=np.float32, format="csr")
-    # A synset's words know more than its own profile does, above all when they are cues.
-    centres = unit_rows(rows_to_sum_one(sparse.csr_array(network.senses.T)) @ words + synsets)
-    # Adjectives have no hypernyms; a satellite's head plays that part.
-    closest = rows_to_sum_one(network.pointers("hypernym", "similar_to", "eq_synonym"))
-    result = unit_rows(vectors + recipe.hypernyms * sparse.vstack([network.senses, identity]) @ closest @ centres)
-    if recipe.antonyms:
-        shift = sparse.vstack([network.senses.sqrt(), identity]) @ _poles(network) @ _contrasts(network, centres)
-        shift *= recipe.antonyms / np.maximum(np.linalg.norm(shift, axis=1, keepdims=True), 1)
-        result += shift
-    return result
+    weights = rarity(wordnet_commonness(graph))
+    for share, mentioned in zip((recipe.synset_definition, recipe.synset_examples), gloss_mentions(graph), strict=True):
+        synsets += np.float32(share) * unit_rows(sparse.csr_array(mentioned * weights) @ words)
+    synsets[:] = unit_rows(synsets)
+    return vectors
+
+
+def _centres(network: Network, vectors: Floats) -> Floats:
+    """A synset's words know more than its own profile does, above all when they are cues."""
+    words, synsets = vectors[network.graph.rows(WORD)], vectors[network.graph.rows(SYNSET)]
+    return unit_rows(rows_to_sum_one(sparse.csr_array(network.senses.T)) @ words + synsets)
+
+
+def _to_nodes(senses: sparse.csr_array, of_synsets: Floats) -> Floats:
+    return np.vstack([senses @ of_synsets, of_synsets])
+
+
+def _parents(network: Network) -> sparse.csr_array:
+    """Adjectives have no hypernyms; a satellite's head plays that part."""
+    return rows_to_sum_one(network.pointers("hypernym", "similar_to", "eq_synonym"))
+
+
+def _relatives(network: Network) -> sparse.csr_array:
+    """Synsets by synsets: how far each moves towards each other."""
+    recipe = network.recipe
+    pulls = recipe.hyponyms * _unless_associated(network) * rows_to_sum_one(network.pointers("hyponym"))
+    pulls += recipe.derivations * rows_to_sum_one(network.pointers("derivation", "pertainym"))
+    ancestors = parents = _parents(network)
+    for weight in recipe.hypernyms:
+        pulls, ancestors = pulls + weight * ancestors, ancestors @ parents
+    return sparse.csr_array(pulls, dtype=np.float32)
+
+
+def _mentions(network: Network) -> sparse.csr_array:
+    """Words by synsets: the word's part in that synset's definition."""
+    defining, _ = gloss_mentions(network.graph)
+    return sparse.csr_array(rows_to_unit_length(sparse.csr_array(defining * informativeness(defining))).T)
+
+
+def _unless_associated(network: Network) -> float:
+    """The wordnet's share of the space. Association norms already say what a word is used with."""
+    return 1 - network.recipe.association_share if len(network.graph.word_edges()) else 1.0
+
+
+def _antonym_shift(network: Network, centres: Floats) -> Floats:
+    recipe, senses = network.recipe, network.senses.sqrt()
+    along = _at_most_one(_to_nodes(senses, _poles(network) @ _contrasts(network, centres)))
+    along *= np.float32(recipe.contrasts)
+    along -= np.float32(recipe.antonyms) * _at_most_one(_to_nodes(senses, network.pointers("antonym") @ centres))
+    return along
+
+
+def _at_most_one(shifts: Floats) -> Floats:
+    shifts /= np.sqrt(np.maximum(np.einsum("ij,ij->i", shifts, shifts), 1))[:, None]
+    return shifts
 
 
 def _antonym_pairs(network: Network) -> sparse.coo_array:

@@ -1,0 +1,1 @@
+"""Word sense disambiguation: the chosen senses against those that people chose."""
