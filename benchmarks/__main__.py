@@ -17,6 +17,7 @@ SUITES = (
     "features",
     "wordnet",
     "fuse",
+    "text",
     "ablations",
     "swow",
     "neural",

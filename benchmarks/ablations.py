@@ -1,4 +1,4 @@
-"""What each part of fuse adds, on the development splits alone: Spearman x 100 on MEN and on SimVerb."""
+"""What each part of fuse adds, on the development splits alone: Spearman x 100 on MEN, on nouns and on SimVerb."""
 
 from dataclasses import replace
 
@@ -6,7 +6,11 @@ import kgembed
 from kgembed.methods import fuse
 
 # A change to the last step needs no new space.
-LAST_STEP = {"no pull towards hypernyms": {"hypernyms": 0.0}, "no antonym push": {"antonyms": 0.0}}
+LAST_STEP = {
+    "no pull towards hypernyms": {"hypernyms": ()},
+    "no pull towards other relatives": {"hyponyms": 0.0, "derivations": 0.0, "mentions": 0.0},
+    "no antonym push": {"antonyms": 0.0, "contrasts": 0.0},
+}
 WORDNET = {
     "no definitions or examples": {"definitions": 0.0, "examples": 0.0},
     "no examples": {"examples": 0.0},
@@ -33,7 +37,7 @@ def ablate(bench, title, graph, changes):
         network = fuse.Network(graph, fuse.Recipe(**change))
         space = fuse.relatedness_space(network, settings) if space is None else space
         model = replace(lookup, spaces=fuse.finish(network, space, settings).spaces)
-        scores = kgembed.evaluate.similarity(model, bench.data / "similarity" / "tuning")
+        scores = kgembed.evaluate.similarity(model, bench.data / "similarity" / "tuning", embed=False)
         bench.report(f"{title}: {name}", " / ".join(f"{100 * score.value:.1f}" for score in scores))
         return space
 

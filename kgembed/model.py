@@ -15,6 +15,7 @@ from kgembed.semantics.encoder_map import EncoderMap
 from kgembed.semantics.inventory import SenseInventory
 from kgembed.semantics.sentence_encoder import EncoderRecord
 from kgembed.semantics.token_table import TokenTable
+from kgembed.support.progress import note
 from kgembed.support.provenance import Selection, SourceRecord
 from kgembed.text.accents import AccentIndex
 from kgembed.text.base_forms import find_word
@@ -295,8 +296,15 @@ class Model:
         return self.texts(lang).embed(list(texts), strict=strict)
 
     def embed_query(self, text: str) -> list[float]:
-        """Return what `embed` does for one text, as a list. neo4j-graphrag and LangChain call this."""
-        return self.embed_documents([text])[0]
+        """Return what `embed` does for one text, as a list. neo4j-graphrag and LangChain call this.
+
+        A text in which nothing is known gives zeros and a note, because LangChain asks for the vector of `foo` to
+        learn its length. Neo4j refuses to search by zeros.
+        """
+        (vector,) = self.embed([text], strict=False)
+        if not vector.any():
+            note(f"{self.name or 'The model'} knows no word of {text[:60]!r}, so its vector is all zeros")
+        return [float(number) for number in vector]
 
     def embed_documents(self, texts: Iterable[str]) -> list[list[float]]:
         """Return what `embed` does for some texts, as lists. LangChain calls this."""

@@ -52,7 +52,7 @@ class SentenceEncoder:
     """An encoder whose files are at hand. Its weights are loaded when a text is first encoded."""
 
     def __init__(self, record: EncoderRecord, folder: Path) -> None:
-        self.record, self._folder, self._lock = record, folder, Lock()
+        self.record, self.folder, self._lock = record, folder, Lock()
 
     @classmethod
     def open(cls, name: str, revision: str = "") -> Self:
@@ -155,7 +155,7 @@ class SentenceEncoder:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
             return SentenceTransformer(
-                str(self._folder),
+                str(self.folder),
                 trust_remote_code=False,
                 local_files_only=True,
                 model_kwargs={"use_safetensors": True, "dtype": "float32"},
@@ -172,12 +172,13 @@ class SentenceEncoder:
 
 def _download(name: str, revision: str) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars  # type: ignore[attr-defined]
 
     wanted = [_CARD, *(f"*{suffix}" for suffix in _SUFFIXES)]
     unwanted = [f"{runtime}/*" for runtime in _OTHER_RUNTIMES]
     fetch = partial(snapshot_download, name, revision=revision or None, allow_patterns=wanted, ignore_patterns=unwanted)
     try:
-        with suppress(FileNotFoundError):  # a known commit that is at hand needs no network
+        with suppress(FileNotFoundError), disable_progress_bars():  # a known commit that is at hand needs no network
             if revision:
                 return Path(fetch(local_files_only=True))
         return Path(fetch())

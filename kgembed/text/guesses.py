@@ -16,6 +16,7 @@ _SHORTEST, _LONGEST = 4, 40
 _SHORTEST_STEM = 3
 _SHORTEST_FOR_ANY_EDIT = 5
 _SHORTEST_FOR_TWO_SLIPS = 7
+_SHORTEST_RARE_PART = 5
 _FIRST_PART_SHARE = 0.45  # a compound names a kind of its last part
 
 # English endings, each with what it may have replaced. Longer ones come first.
@@ -116,9 +117,13 @@ class Guesser:
             if whole := vocabulary.likeliest(f"{first} {last}") or vocabulary.likeliest(f"{first}-{last}"):
                 return {whole: 1.0}
             is_split = first in vocabulary.rows and vocabulary.is_content(first) and vocabulary.is_content(last)
-            if is_split and (head := vocabulary.likeliest(last)):
+            if is_split and (head := vocabulary.likeliest(last)) and all(map(self._can_be_a_part, (first, head))):
                 splits.append((first, head))
         if not splits:
             return {}
         first, head = max(splits, key=lambda split: min(map(vocabulary.commonness, split)))
         return {first: 1.0} if first == head else {first: _FIRST_PART_SHARE, head: 1 - _FIRST_PART_SHARE}
+
+    def _can_be_a_part(self, word: str) -> bool:
+        """Any name can be cut into short and rare words, as `maradona` can into `mara` and `dona`."""
+        return len(word) >= _SHORTEST_RARE_PART or self._vocabulary.is_common(word)

@@ -37,7 +37,13 @@ GLOSS_STOP_WORDS = frozenset(_IN_GLOSSES.split())
 _WITH_MEANING = """
     above again against before below between down few more most off once out over own same through too under up
 """
-_IN_RUNNING_TEXT = (GLOSS_STOP_WORDS | STOP_WORDS | {"somebody", "must", "might"}) - set(_WITH_MEANING.split())
+# A wordnet lacks most of these, and they must not pass for misspellings or compounds: `cannot` is no `cannon`.
+_OTHER_CLOSED_CLASSES = """
+    although amid amidst among amongst anybody anyone anything beside cannot despite else everybody everyone everything
+    hers might must oneself onto others ought per shall since somebody thee thou though thy toward towards unless unto
+    upon versus via whatever whenever whereas whereby wherein wherever whether whichever whilst whoever without
+"""
+_IN_RUNNING_TEXT = GLOSS_STOP_WORDS.union(STOP_WORDS, _OTHER_CLOSED_CLASSES.split()) - set(_WITH_MEANING.split())
 
 # Articles, and the commonest prepositions, conjunctions, pronouns and auxiliaries. A wordnet has many of them by
 # accident: Spanish `la` is also a note, and Danish `for` a lining.

@@ -1,5 +1,6 @@
 """Reading running text as the words and phrases of a vocabulary."""
 
+import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
@@ -10,6 +11,7 @@ from kgembed.text.stop_words import function_words
 from kgembed.text.tokens import is_word
 
 REMEMBERED_FORMS = 1 << 17
+_COMMON_WORDS = 15_000
 
 
 class Vocabulary:
@@ -50,6 +52,14 @@ class Vocabulary:
     def commonness(self, word: str) -> float:
         """Return how common one of the vocabulary's words is."""
         return self._commonness[self.rows[word]]
+
+    def is_common(self, word: str) -> bool:
+        """Return whether a word is among the commonest few thousand."""
+        return self.commonness(word) >= self._least_common
+
+    @cached_property
+    def _least_common(self) -> float:
+        return min(heapq.nlargest(_COMMON_WORDS, map(self.commonness, self.rows)), default=0.0)
 
     def likeliest(self, form: str) -> str | None:
         """Return the word that a form most likely means in running text, or None if it can mean none.

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 from graph_fixtures import with_node
+from scipy import sparse
 
 import kgembed
+from kgembed.methods.fuse.similarities import all_dot_products
 from kgembed.methods.glosses import gloss_mentions
 from kgembed.numerics.edges import Edges
 
@@ -42,6 +45,11 @@ def test_a_definition_places_a_word_that_has_no_pointer(mini_graph):
     assert {"goose", "goose.n.01"} <= set(model.unplaced)
     assert "goose.n.01" not in model.spaces["synset"]
     assert "goose" in kgembed.train(with_node(unlinked, "goose.n.01", text="an animal"), "fuse", dim=16).vectors
+
+
+def test_all_dot_products_are_those_of_a_dense_product():
+    profiles = sparse.random_array((40, 25), density=0.2, format="csr", dtype=np.float32, rng=0)
+    assert np.allclose(all_dot_products(profiles), (profiles @ profiles.T).toarray(), atol=1e-6)
 
 
 def test_wanted_words_keep_their_synsets(mini_graph):

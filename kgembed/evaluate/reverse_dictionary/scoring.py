@@ -68,7 +68,8 @@ def _outcomes(model: Model, data: Descriptions) -> Iterator[Outcome]:
     items, coverage = range(len(rows)), len(covered) / len(rows)
     for suffix, column in zip(("", "_nearest"), ranks.T, strict=True):
         for cut in _CUTS:
-            yield Outcome.of(data.name, f"hits@{cut}{suffix}", items, (column <= cut).astype(float), coverage)
+            is_hit = (column <= cut) & np.isin(items, covered)
+            yield Outcome.of(data.name, f"hits@{cut}{suffix}", items, is_hit.astype(float), coverage)
         yield Outcome.of(data.name, f"median_rank{suffix}", items, column[:, None], coverage, _median)
 
 

@@ -18,7 +18,7 @@ from kgembed.support.progress import note
 from kgembed.text.words import split_key
 
 # A sentence encoder is slow, and knows little of rare words, so it reads only this many of the commonest.
-MOST_WORDS, MOST_SYNSETS = 30_000, 35_000
+MOST_WORDS, MOST_SYNSETS = 80_000, 35_000
 _PHRASE_DISCOUNT = 3
 _WORDS_IN_A_DEFINITION = 3
 _DEFINITIONS_WEIGHT = 0.75  # against 1 for the word itself
