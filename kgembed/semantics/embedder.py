@@ -10,7 +10,7 @@ from kgembed.numerics.arrays import Array, Floats, unit_rows
 from kgembed.semantics.token_table import TokenTable
 from kgembed.text.guesses import Guesser
 from kgembed.text.lexicon import Lexicon
-from kgembed.text.tokens import word_parts, words_and_marks
+from kgembed.text.tokens import is_word, word_parts, words_and_marks
 from kgembed.text.vocabulary import REMEMBERED_FORMS, Vocabulary
 
 _GUESS_WEIGHT = 0.5  # beside words that are known, since a name can look like a misspelling
@@ -100,7 +100,11 @@ class Embedder:
     def terms(self, text: str) -> list[Term]:
         """Return the words of a text, in order. A phrase that the model has, such as `hot dog`, is one word."""
         tokens = self._split(text)
-        return list(self._content(tokens)) or self._function_words(tokens)
+        terms, is_function_word = list(self._content(tokens)), self.vocabulary.is_function_word
+        if all(is_function_word(token) or not is_word(token[0]) for token in tokens):
+            return terms or self._function_words(tokens)
+        # To know the `a` of `a unicorn` is to know nothing.
+        return terms if any(not is_function_word(term.word) for term in terms) else []
 
     def _content(self, tokens: Sequence[str]) -> Iterator[Term]:
         vocabulary, end = self.vocabulary, 0

@@ -176,7 +176,9 @@ def _download(name: str, revision: str) -> Path:
 
     wanted = [_CARD, *(f"*{suffix}" for suffix in _SUFFIXES)]
     unwanted = [f"{runtime}/*" for runtime in _OTHER_RUNTIMES]
-    fetch = partial(snapshot_download, name, revision=revision or None, allow_patterns=wanted, ignore_patterns=unwanted)
+    # One worker keeps to one connection. Opening more fails where HF_HUB_ETAG_TIMEOUT is very large.
+    options: dict[str, Any] = {"allow_patterns": wanted, "ignore_patterns": unwanted, "max_workers": 1}
+    fetch = partial(snapshot_download, name, revision=revision or None, **options)
     try:
         with suppress(FileNotFoundError), disable_progress_bars():  # a known commit that is at hand needs no network
             if revision:

@@ -12,6 +12,7 @@ from kgembed.numerics.arrays import Floats, unit_rows
 from kgembed.semantics.embedder import Embedder
 from kgembed.semantics.sentence_encoder import SentenceEncoder, Span
 from kgembed.semantics.token_table import TokenTable
+from kgembed.text.tokens import words_and_marks
 from kgembed.text.words import rows_in_language
 
 if TYPE_CHECKING:
@@ -79,6 +80,19 @@ class Texts:
             return np.asarray(model.vectors.matrix[row])
         synset = model.find_synset(text, self.lang)
         return None if synset is None else model.spaces[SYNSET][synset]
+
+    def words_in(self, text: str) -> list[int]:
+        """Return the rows of a text's words, in a model of words. A text that names a node has that one alone."""
+        if (row := self.model.find(text, self.lang)) is not None:
+            return [row]
+        terms = [] if self.model.find_synset(text, self.lang) else self.embedder.terms(text)
+        return [term.row for term in terms if term.row < len(self.model.keys)]
+
+    def ruled_out(self, text: str) -> list[int]:
+        """Return the rows of the words that a description cannot mean: its own, unless it is a single word."""
+        content = list(filter(self.embedder.vocabulary.is_content, words_and_marks(text)))
+        is_single = len(content) < 2 or self.model.find(text, self.lang) is not None
+        return [] if is_single or self.model.kind != WORD else self.words_in(text)
 
     def guesses(self, text: str) -> dict[str, list[str]]:
         """Return each word of a text that the model lacks, with the words that it is read as."""

@@ -140,9 +140,8 @@ class Wordnet:
             UnknownTextError: If nothing in the text is known.
         """
         description = self.description(text)
-        is_word_allowed = self._in_language(to_lang).copy()
-        if len(description.words) > 1:
-            is_word_allowed[description.words] = False
+        is_word_allowed = self._languages[to_lang].copy()
+        is_word_allowed[self.texts.ruled_out(text)] = False
         is_allowed = is_word_allowed[self.inventory.word]
         if pos:
             letters = list(pos + "s" if "a" in pos else pos)
@@ -156,10 +155,9 @@ class Wordnet:
             UnknownTextError: If nothing in the text is known.
         """
         (vector,), encoded = self.texts.compose([text])
-        words = [term.row for term in self.texts.embedder.terms(text) if term.row < len(self.model.keys)]
+        words = self.texts.words_in(text)
         if (own := self.texts.own_vector(text)) is not None:
-            row = self.model.find(text, self.texts.lang)
-            vector, words = unit_rows(own), [] if row is None else [row]
+            vector = unit_rows(own)
         if not vector.any():
             raise UnknownTextError(text, 0, self.model.name)
         tokens = words_and_marks(text)
@@ -184,7 +182,7 @@ class Wordnet:
 
         finder = SynonymFinder(self.inventory, self.model.vectors.matrix, self._synsets.matrix, np.array(list(typed)))
         stop_words, groups = function_words(self.texts.lang), {}
-        for rows in finder.groups(self._in_language(self.texts.lang) & (not only_listed)):
+        for rows in finder.groups(self._languages[self.texts.lang] & (not only_listed)):
             # A search engine drops function words and single letters, and refuses a rule that is left without a term.
             rows = [
                 row for row in rows if row in typed or (len(name := self._name(row)) > 1 and name not in stop_words)
@@ -213,10 +211,7 @@ class Wordnet:
     def _words_of(self, synset: int, lang: str) -> list[str]:
         senses = self.inventory.senses_in(synset)
         rows = self.inventory.word[senses[np.argsort(-self.inventory.count[senses], kind="stable")]]
-        return [self._name(row) for row in rows[self._in_language(lang)[rows]]]
-
-    def _in_language(self, lang: str) -> Array:
-        return self._languages[lang]
+        return [self._name(row) for row in rows[self._languages[lang][rows]]]
 
     @cached_property
     def _languages(self) -> dict[str, Array]:

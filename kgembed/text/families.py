@@ -23,7 +23,9 @@ class Families:
         """Return the words with the stem of this form. A short stem has none, as it is shared by chance."""
         if self._language is None or len(stem := self._stem(form)) < _SHORTEST_STEM:
             return []
-        return [word for word in self._by_beginning.get(stem[:_SHORTEST_STEM], ()) if self._stem(word) == stem]
+        words = self._by_beginning.get(stem[:_SHORTEST_STEM], ())
+        # Snowball may cut more from the shorter word: `rápidamente` gives `rapid`, but `rápido` gives `rap`.
+        return [word for word in words if stem in (self._stem(word), without_accents(word)[:-1])]
 
     @cached_property
     def _stem(self) -> Callable[[str], str]:

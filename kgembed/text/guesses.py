@@ -51,14 +51,14 @@ class Guesser:
         lang = self._vocabulary.lang
         if lang == "en":
             attempts = [self._derived, self._slipped, self._compounded, self._twice_derived, self._mistyped]
-        elif is_listed(form, lang):  # most wordnets lack many everyday words, which must not pass for misspellings
-            attempts = [self._related, self._compounded]
         else:
             attempts = [self._slipped, self._related, self._compounded, self._mistyped]
+        if is_listed(form, lang):  # a wordnet lacks many everyday words, which must not pass for misspellings
+            attempts = [attempt for attempt in attempts if attempt not in (self._slipped, self._mistyped)]
         return next(filter(None, (attempt(form) for attempt in attempts)), {})
 
     def _related(self, form: str) -> Parts:
-        """`rápidamente` is the mean of `rápido` and `rapidez`."""
+        """`rápidamente` is the mean of the words with its stem."""
         relatives = self._families.relatives(form)
         return dict.fromkeys(relatives, 1 / len(relatives)) if relatives else {}
 

@@ -25,7 +25,7 @@ def lemmas(form: str, lang: str) -> Iterator[str]:
     # A phrase may inflect its first word (`estaciones de tren`), its last, or all of them (`osos polares`).
     proposals = ([bases[0], *words[1:]], [*words[:-1], bases[-1]], bases)
     yield from dict.fromkeys(base for base in map(" ".join, proposals) if base != form)
-    if len(words) == 1 and (base := _with_accent(form, look_up)) not in (form, bases[0]):
+    if len(words) == 1 and (base := _with_accent(form, look_up, besides=bases[0])) != form:
         yield base  # `arboles` is a form of a rare verb, but more likely `árboles`
 
 
@@ -39,10 +39,10 @@ def _lemma(word: str, look_up: Callable[[str], str | None]) -> str:
     return (look_up(word) or _with_accent(word, look_up)).lower() if word else word
 
 
-def _with_accent(word: str, look_up: Callable[[str], str | None]) -> str:
+def _with_accent(word: str, look_up: Callable[[str], str | None], besides: str = "") -> str:
     if len(word) > _LONGEST_WORD:
         return word
-    found = {lemma.lower() for spelling in with_one_accent(word) if (lemma := look_up(spelling))}
+    found = {lemma.lower() for spelling in with_one_accent(word) if (lemma := look_up(spelling))} - {besides}
     return found.pop() if len(found) == 1 else word
 
 

@@ -71,6 +71,10 @@ class Vocabulary:
             return max((reading.word for reading in found), key=self.commonness)
         return found[0].word if found else None
 
+    def is_function_word(self, token: str) -> bool:
+        """Return whether a token is one of the language's function words."""
+        return token in self._function_words
+
     def is_content(self, token: str) -> bool:
         """Return whether a token is neither a function word nor a punctuation mark."""
         if self._is_literal and token in self.rows:

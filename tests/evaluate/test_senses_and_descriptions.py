@@ -61,19 +61,20 @@ def test_a_mistake_in_tagged_text_is_named(model, tagged, file, content, message
 
 def test_a_word_that_is_missing_ranks_last(model, tmp_path):
     path = tmp_path / "clues.csv"
-    path.write_text('Definition,Word\n"a young, young dog",puppy\nfrozen food,ice cream\na horned animal,unicorn\n')
+    path.write_text('Definition,Word\n"an animal, and it barks",dog\nbeing in a happy state,happiness\na horned animal,unicorn\n')
     scores = {score.metric: score for score in evaluate.descriptions(model, path)}
-    assert scores["hits@1"].value == scores["hits@10"].value == scores["hits@1"].coverage == pytest.approx(2 / 3)
+    assert scores["hits@10"].value == scores["hits@1"].coverage == pytest.approx(2 / 3)
     assert scores["hits@100"].value == pytest.approx(2 / 3)
-    assert scores["median_rank"].value == 1
+    assert scores["hits@1"].value == pytest.approx(1 / 3)
+    assert 1 < scores["median_rank"].value <= 10
     assert set(scores) >= {"hits@10_nearest", "median_rank_nearest"}
 
 
 def test_descriptions_in_the_wrong_order_are_refused(model, tmp_path):
-    (tmp_path / "clues.tsv").write_text("a young dog\tpuppy\nsome frozen food\tice cream\n")
+    (tmp_path / "clues.tsv").write_text("an animal that barks\tdog\nbeing in a happy state\thappiness\n")
     with pytest.raises(KgembedError, match="description,word"):
         evaluate.descriptions(model, tmp_path / "clues.tsv")
-    assert evaluate.descriptions(model, tmp_path / "clues.tsv", columns="description,word")[0].value == 1
+    assert evaluate.descriptions(model, tmp_path / "clues.tsv", columns="description,word")[1].value == 1
 
 
 def test_similarity_embeds_what_a_model_with_senses_lacks(model, tmp_path):

@@ -82,7 +82,7 @@ def test_the_text_of_any_graph_is_embedded_from_the_saved_model(shop):
     loaded = kgembed.load_model(store.save_model(shop))
     for text, key in [("pepper sauce", "Product:2"), ("500", "Product:2"), ("bicycles", "Product:3")]:
         assert loaded.embed(text) @ loaded.vectors.unit[loaded.row(key)] > 0.95
-    assert not loaded.embed(["501", "3"], strict=False).any()
+    assert not loaded.embed(["501", "3", "a unicorn"], strict=False).any()
 
 
 def test_names_are_enough_text():

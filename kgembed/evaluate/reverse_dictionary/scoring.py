@@ -9,7 +9,6 @@ from kgembed.errors import KgembedError
 from kgembed.evaluate.outcomes import Outcome, load_models, report
 from kgembed.evaluate.reverse_dictionary.sets import Descriptions, read_descriptions
 from kgembed.evaluate.score import Score
-from kgembed.labels import WORD
 from kgembed.model import Model
 from kgembed.numerics.arrays import Array
 from kgembed.support.files import StrPath
@@ -63,7 +62,7 @@ def _outcomes(model: Model, data: Descriptions) -> Iterator[Outcome]:
     for item in covered:
         nearest = _cosines(model, data.texts[item], vectors[item])
         found = _word_scores(model, data.texts[item]) if model.inventory else nearest
-        ranks[item] = [_rank(scores, scores[rows[item]]) for scores in (found, nearest)]
+        ranks[item] = [_rank(scores, float(scores[rows[item]])) for scores in (found, nearest)]
 
     items, coverage = range(len(rows)), len(covered) / len(rows)
     for suffix, column in zip(("", "_nearest"), ranks.T, strict=True):
@@ -75,9 +74,7 @@ def _outcomes(model: Model, data: Descriptions) -> Iterator[Outcome]:
 
 def _cosines(model: Model, text: str, vector: Array) -> Array:
     cosines: Array = model.vectors.unit @ vector
-    own = [term.row for term in model.texts().embedder.terms(text)] if model.kind == WORD else []
-    if len(own) > 1:
-        cosines[[row for row in own if row < len(cosines)]] = -np.inf
+    cosines[model.texts().ruled_out(text)] = -np.inf
     return cosines
 
 
