@@ -47,7 +47,7 @@ def test_an_encoder_gives_a_wordnet_the_words_that_it_lacks(mini_graph, minilm):
     assert f"{MINILM}: apache-2.0" in model.licence
     assert [nearest(model, text) for text in ("kitten", "gelato")] == ["cat", "ice cream"]
     assert model.embed(["?!", "ꙮꙮ", "dog"], strict=False).any(axis=1).tolist() == [False, False, True]
-    assert model.wordnet().search("it meows", 1, synsets=False, to_lang="en", pos="")[0]["word"] == "cat"
+    assert model.wordnet().search("it meows", 1, synsets=False, to_lang="en", pos="n")[0]["word"] == "cat"
     rows = model.senses("Hello. He put mustard on a frank! Then the dogs barked")
     assert [row["synset"] for row in rows] == ["frank.n.01", "dog.n.01", "bark.v.01"]
     assert trained.fingerprint != Job.of(mini_graph, "fuse", dim=48).fingerprint
