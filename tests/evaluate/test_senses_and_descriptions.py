@@ -61,7 +61,9 @@ def test_a_mistake_in_tagged_text_is_named(model, tagged, file, content, message
 
 def test_a_word_that_is_missing_ranks_last(model, tmp_path):
     path = tmp_path / "clues.csv"
-    path.write_text('Definition,Word\n"an animal, and it barks",dog\nbeing in a happy state,happiness\na horned animal,unicorn\n')
+    path.write_text(
+        'Definition,Word\n"an animal, and it barks",dog\nbeing in a happy state,happiness\na horned animal,unicorn\n'
+    )
     scores = {score.metric: score for score in evaluate.descriptions(model, path)}
     assert scores["hits@10"].value == scores["hits@1"].coverage == pytest.approx(2 / 3)
     assert scores["hits@100"].value == pytest.approx(2 / 3)
