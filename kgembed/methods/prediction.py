@@ -1,6 +1,7 @@
 """Listing the likeliest ends of a relation, or the likeliest missing edges. Neither needs the database."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from kgembed import store
 from kgembed.errors import KgembedError, for_caller, option
 from kgembed.labels import qualified_key
-from kgembed.methods.links.hierarchy import Hierarchies
 from kgembed.methods.links.missing import missing_edges
 from kgembed.methods.links.ranks import NO_CANDIDATE
 from kgembed.methods.links.scoring import LinkScorer, find_relation, triples_of
@@ -61,10 +61,16 @@ def predict(
         raise KgembedError(f"give {for_caller(forms, 'a `relation` with either `head` or `tail`, or all=True')}")
     loaded = store.load_model(_last_link_model() if model is None else model)
     relations = list(triples_of(loaded).relations) if relation is None else [_relation(loaded, relation)]
-    scorer = LinkScorer(loaded)
+    scorer = _scorer_of(loaded)
     if given is None:
         return _missing(scorer, relations, max(k, 0))
     return _ends(scorer, given, relations[0], "tail" if tail is None else "head", max(k, 0), new=new)
+
+
+@lru_cache(maxsize=1)
+def _scorer_of(model: Model) -> LinkScorer:
+    """Sorting a model's edges takes far longer than one question, and a program often asks many."""
+    return LinkScorer(model)
 
 
 def _ends(scorer: LinkScorer, name: str, relation: str, wanted: End, k: int, *, new: bool) -> list[dict[str, Any]]:
@@ -78,7 +84,7 @@ def _ends(scorer: LinkScorer, name: str, relation: str, wanted: End, k: int, *, 
         scores[list(split_of)] = NO_CANDIDATE
     # A model of release 0.2.0, which has no such checksum, is promised the same list for the same question.
     checks_cycles = model.graph_checksum or new or wanted == "head"
-    if checks_cycles and (hierarchy := Hierarchies(scorer.triples, len(scores)).of(relation)):
+    if checks_cycles and (hierarchy := scorer.hierarchies.of(relation)):
         scores[list(hierarchy.beyond(given, other_end(wanted)))] = NO_CANDIDATE
 
     best = np.argsort(-scores, kind="stable")

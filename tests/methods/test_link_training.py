@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from link_graphs import club_rows, clubs, clubs_without_splits, named
+from link_graphs import clubs, clubs_without_splits, named
 
 import kgembed
 from kgembed import Graph, store
@@ -50,7 +50,7 @@ def test_what_is_not_given_is_chosen_and_reported(options, capsys):
 
 
 def test_the_search_leaves_a_bad_start():
-    # Steps this large need far more of a penalty, or far smaller steps for the nodes, than the search starts with.
+    # The starting values do not suit unit vectors and frozen relations.
     options = SMALL | {"paths": False, "minutes": 0.05, "relation_rate": 1e-6, "unit_length": True, "epochs": 3}
     tuned, untuned = (kgembed.train(clubs(), "kge", tune=tune, **options) for tune in (True, False))
     valid = [kgembed.evaluate.links(model, split="valid")[0].value for model in (tuned, untuned)]
@@ -58,9 +58,9 @@ def test_the_search_leaves_a_bad_start():
 
 
 def test_the_model_depends_on_neither_threads_nor_test_edges():
-    other = [row if row[4] != "test" else (row[0], "knows", "club0", *row[3:]) for row in club_rows()]
-    first = kgembed.train(clubs(), "kge", batch_size=600, threads=1, **SMALL)
-    assert same(first, kgembed.train(Graph.from_triples(other), "kge", batch_size=600, **SMALL))
+    rows = [(n, f"plus{step}", (n + step) % 100) for n in range(100) for step in (1, 2, 3)]  # enough for three shards
+    first, second = (Graph.from_triples([*rows, (0, "plus1", end, 1.0, "test")]) for end in (7, 8))
+    assert same(kgembed.train(first, "kge", threads=1, **SMALL), kgembed.train(second, "kge", **SMALL))
 
 
 def test_edges_that_were_set_aside_are_taken_back(capsys):
@@ -94,6 +94,11 @@ def test_paths_find_what_the_vectors_miss_and_survive_saving():
     path = store.save_model(with_paths)
     assert kgembed.predict("0", "grandfather", path, k=1) == [best]
     path.unlink()
+
+
+def test_a_few_validation_edges_are_not_enough_to_prefer_popularity():
+    rows = [(n, "next", (n + step) % 50) for n in range(50) for step in (1, 7)]
+    assert not kgembed.train(Graph.from_triples(rows), "kge", **SMALL).parameters["by_popularity"].any()
 
 
 def test_where_nothing_beats_popularity_it_is_used_and_said(capsys):

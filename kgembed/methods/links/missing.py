@@ -50,19 +50,20 @@ def missing_edges(scorer: LinkScorer, relations: Sequence[str], k: int) -> list[
             asked[relation, wanted] = np.unique(ends)
 
     best: list[Proposal] = []
-    hierarchies, pool = Hierarchies(triples, nodes), max(_SMALLEST_POOL, _POOL_PER_EDGE * k)
+    pool = max(_SMALLEST_POOL, _POOL_PER_EDGE * k)
     with scorer.workers() as each, progress("Searching", sum(map(len, asked.values()))) as advance:
         search = _Search(scorer, each, advance)
         for relation in relations:
             pairs = np.vstack([search.best_pairs(asked[relation, end], relation, end, pool) for end in ENDS])
             found = search.proposals(np.unique(pairs, axis=0), relation)
-            if hierarchy := hierarchies.of(relation):
+            if hierarchy := scorer.hierarchies.of(relation):
                 found = [edge for edge in found if not hierarchy.would_close_cycle(edge.head, edge.tail)]
             best = sorted([*best, *found], key=lambda edge: -edge.score)[:pool]
-    return list(islice(_without_joint_cycles(best, hierarchies), k))
+    return list(islice(_without_joint_cycles(best, Hierarchies(triples, nodes)), k))
 
 
 def _without_joint_cycles(proposals: Iterable[Proposal], hierarchies: Hierarchies) -> Iterator[Proposal]:
+    """Each proposal that is yielded is added to its hierarchy."""
     for edge in proposals:
         if hierarchy := hierarchies.of(edge.relation):
             if hierarchy.would_close_cycle(edge.head, edge.tail):

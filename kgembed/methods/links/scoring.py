@@ -8,6 +8,7 @@ import numpy as np
 
 from kgembed.errors import KgembedError, option
 from kgembed.labels import main_labels
+from kgembed.methods.links.hierarchy import Hierarchies
 from kgembed.methods.links.popularity import Popularity
 from kgembed.methods.links.ranks import NO_CANDIDATE
 from kgembed.model import Model
@@ -103,6 +104,11 @@ class LinkScorer:
         from kgembed.methods.neural.torch_threads import torch_workers
 
         return torch_workers(thread_count())
+
+    @cached_property
+    def hierarchies(self) -> Hierarchies:
+        """The hierarchies among the model's edges, in all splits."""
+        return Hierarchies(self.triples, len(self.label_of))
 
     @cached_property
     def _popularity(self) -> Popularity:
