@@ -49,7 +49,7 @@ def ingest(
     if isinstance(db, PrivateConnection) and not description["base"]:
         record = {"name": name, "state": "loading", **description}
         if bulk_import.load_if_empty(db, layout, record):
-            if finished := _finish_import(db, layout, name):
+            if finished := _finish_import(db, layout, name, description):
                 return finished
             layout = Layout(source)
     with db.writing():
@@ -101,13 +101,14 @@ def remove(db: Connection, name: str, *, discard_additions: bool = False) -> Non
         db.write("ingest/forget_source", name=name)
 
 
-def _finish_import(db: Connection, layout: Layout, name: str) -> Row | None:
+def _finish_import(db: Connection, layout: Layout, name: str, description: Row) -> Row | None:
     """Add what the importer leaves out and return the record, or None if another command has been at the source."""
     with db.writing():
         record = catalogue.sources(db).get(name)
         if record is None or "written" in record:
             return None
-        catalogue.set_source(db, name, ledger=ledger.save(db, layout.ledger_entries()))
+        # The description is set again, since the importer drops empty lists.
+        catalogue.set_source(db, name, ledger=ledger.save(db, layout.ledger_entries()), **description)
         nodes = [node for node in layout.words.ids if node is not None]
         _load(db, layout, name, dict(zip(layout.vocabulary, nodes, strict=True)))
         catalogue.set_source(db, name, state=COMPLETE)

@@ -21,7 +21,7 @@ WORK = {
     "train": (
         TRAIN,
         ("training", "saving", "write_back/record_model", "write_back/write_vectors", "models/create_index"),
-        ("write_back/write_vectors", "models/create_index"),
+        ("write_back/write_vectors",),
     ),
     "remove model": (
         ("models", "remove", "new"),
@@ -110,6 +110,7 @@ def test_a_full_disk_keeps_the_old_model(stored, home, password):
     """
     (nearest,) = stored.neighbours("dog", "old", 1)
     done = subprocess.run(["unshare", "-rm", "sh", "-c", script, "sh", home / "models"], capture_output=True, text=True)
+    assert len(done.stdout.splitlines()) == 5, done.stderr
     before, after, partial_files, neighbour, retry = done.stdout.splitlines()
     assert (before, partial_files, retry) == (after, "0", "trained")
     assert neighbour.startswith(nearest["word"])

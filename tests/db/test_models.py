@@ -107,4 +107,4 @@ def test_py2neo_reads_the_graph_and_neighbours(mini):
     graph = py2neo.Graph(mini.server.uri, auth=("neo4j", mini.server.password()))
     assert graph.nodes.match("Synset", name="dog.n.01").first()["definition"] == "an animal that can bark"
     rows = graph.run(queries.text("explore/nearest_neighbours").replace("'dog'", "'puppy'")).data()
-    assert rows[0]["word"] == model.vectors.most_similar("puppy")[0][0]
+    assert rows[0]["neighbour"] == model.vectors.most_similar("puppy")[0][0]

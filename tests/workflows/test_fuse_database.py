@@ -19,8 +19,8 @@ happy,yay,3
 
 @pytest.fixture
 def with_norms(mini, tmp_path):
-    (tmp_path / "swow.csv").write_text(NORMS)
-    mini.ingest("swow", tmp_path / "swow.csv")
+    (tmp_path / "strength.SWOW-EN.csv").write_text(NORMS)
+    mini.ingest("swow", tmp_path / "strength.SWOW-EN.csv")
     return mini
 
 

@@ -45,7 +45,7 @@ def test_replacing_and_removing_leave_nothing_behind(db, corpus, capsys):
     db.train_thesaurus(corpus, name="near", weighting="hiemstra")
     db.train_thesaurus(corpus, name="near", weighting="hiemstra")
     assert "trained already" in capsys.readouterr().err
-    with pytest.raises(KgembedError, match="--replace"):
+    with pytest.raises(KgembedError, match="replace=True"):
         db.train_thesaurus(corpus, name="near")
     model = db.train_thesaurus(corpus, name="near", replace=True)
     assert written(db, "near") == listed(model)
