@@ -23,9 +23,16 @@ def find(home: Path) -> psutil.Process | None:
     for process in psutil.process_iter(["name"]):
         with suppress(psutil.Error, OSError):
             is_neo4j = process.info["name"].startswith("java") and _MAIN_CLASSES & set(process.cmdline())
-            if is_neo4j and home.samefile(process.cwd()):
+            if is_neo4j and _works_in(process, home):
                 return process
     return None
+
+
+def _works_in(process: psutil.Process, home: Path) -> bool:
+    try:
+        return home.samefile(process.cwd())
+    except psutil.AccessDenied:  # as from inside a sandbox, where the command line can still be read
+        return not was_moved(process, home)
 
 
 def was_moved(process: psutil.Process, home: Path) -> bool:
