@@ -51,9 +51,9 @@ class Page:
         if change:
             script = "arguments[0].textContent = arguments[1]"
             self.driver.execute_script(script, self.find("pre.runnable"), change)
-        last_word = self.find("pre.runnable").get_attribute("textContent").split()[-1]
+        first_word = self.find("pre.runnable").get_attribute("textContent").split()[0]
         self.click("pre.runnable")
-        self.find("[data-testid=activeEditor] .view-lines", last_word)
+        self.find("[data-testid=activeEditor] .view-lines", first_word)  # each run has emptied it
         self.run(shown)
 
     def hosts_asked(self):
