@@ -1,8 +1,5 @@
 """Looking nodes up in a model, and saving it."""
 
-from dataclasses import replace
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -34,7 +31,8 @@ def test_an_unplaced_word_is_not_taken_for_its_base_form():
             model.row(word)
 
 
-def test_a_released_model_keeps_its_fingerprint(mini_graph):
-    released = kgembed.load_model(Path(__file__).parent / "released" / "format1" / "fuse.npz")
-    graph = replace(mini_graph, sources=(replace(mini_graph.sources[0], name="wordnet"),))
-    assert (released.fingerprint, released.text_checksum) == (Job.of(graph, "fuse", dim=4).fingerprint, "")
+def test_a_fingerprint_is_the_one_that_release_0_2_gave():
+    graph = kgembed.Graph.from_triples([("a", "r", "b"), ("b", "s", "c")])
+    assert (
+        Job.of(graph, "random", dim=2).fingerprint == "729bbc91d18c7bc86f5b8ca3573055d07502a79a92d7ab3545ee04561e2aee16"
+    )

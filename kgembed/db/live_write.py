@@ -157,7 +157,7 @@ def _finish(db: Connection, model: Model, stale: Values) -> None:
 
 def _swapped(db: Connection, model: Model, places: Places, stale: Values) -> bool:
     def statements() -> Iterator[Statement]:
-        yield from vector_statements(model, places)
+        yield from vector_statements(db, model, places)
         yield from model_values.removals(stale)
 
     try:

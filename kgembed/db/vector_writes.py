@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
+
+from neo4j.vector import Vector
 
 from kgembed.db import indexes, words
 from kgembed.db.batches import in_slices
@@ -13,10 +15,11 @@ from kgembed.text.words import split_key
 
 if TYPE_CHECKING:
     from kgembed.model import Model, NeighbourLists
+    from kgembed.numerics.arrays import Floats
     from kgembed.vectors import Vectors
 
 _VALUES_PER_BATCH = 1_500_000
-_FIRST_WITH_WIDER_SEARCH = (2026, 10)
+_MODERN = (2026, 10)  # the first release on which binary vectors and wider index searches were tried
 
 
 @dataclass
@@ -59,13 +62,15 @@ class Places:
         nodes = self.nodes.get(target, {})
         return sorted(nodes, key=nodes.__getitem__)
 
-    def vector_statement(self, name: str, target: Target, vectors: Vectors, rows: Sequence[int]) -> Statement:
+    def vector_statement(
+        self, db: Connection, name: str, target: Target, vectors: Vectors, rows: Sequence[int]
+    ) -> Statement:
         """Return the query that sets the property `name` to these rows of a target's vectors."""
         parameters = {
             "model": name,
             "node": [self.nodes[target][row] for row in rows],
             "key": [self.vocabulary[row][0] if target.is_words else vectors.keys[row] for row in rows],
-            "vectors": vectors.matrix[rows].tolist(),
+            "vectors": _for_sending(db, vectors.matrix[rows]),
         }
         return Statement("write_back/write_vectors", target.identifiers, parameters)
 
@@ -87,19 +92,19 @@ def write_uses(db: Connection, model: Model, places: Places) -> None:
         db.write_batches("write_back/write_uses", table, {"property": f"{model.name}_uses"})
 
 
-def vector_statements(model: Model, places: Places) -> Iterator[Statement]:
+def vector_statements(db: Connection, model: Model, places: Places) -> Iterator[Statement]:
     """Yield the queries that write all of a model's vectors."""
     for space, target in model_targets(model).items():
         vectors, rows = model.spaces[space], places.rows(target)
         step = _VALUES_PER_BATCH // vectors.vector_size
         for first in range(0, len(rows), step):
-            yield places.vector_statement(model.name, target, vectors, rows[first : first + step])
+            yield places.vector_statement(db, model.name, target, vectors, rows[first : first + step])
 
 
 def build_indexes(db: Connection, model: Model) -> None:
     """Make those of a model's vector indexes that are missing, and return once they all answer."""
     names = index_names(model.name, model_targets(model).values())
-    query = "models/create_index" if db.version >= _FIRST_WITH_WIDER_SEARCH else "models/create_dense_index"
+    query = "models/create_index" if db.version >= _MODERN else "models/create_dense_index"
     for target, index in names.items():
         identifiers = {"index": index, "label": target.label, "model": model.name}
         db.run(query, identifiers, dimension=model.vectors.vector_size)
@@ -108,13 +113,20 @@ def build_indexes(db: Connection, model: Model) -> None:
             indexes.wait_for(db, index, advance)
 
 
+def _for_sending(db: Connection, matrix: Floats) -> list[Any]:
+    """Binary vectors take half the time of lists. The server stores a list of floats either way."""
+    if db.version < _MODERN:
+        return list(matrix.tolist())
+    return [Vector(row.tobytes(), "f32") for row in matrix.astype(">f4")]
+
+
 def _write_vectors(db: Connection, name: str, vectors: Vectors, target: Target, places: Places) -> None:
     if not (rows := places.rows(target)):
         return
     with progress(f"Writing {len(rows):,} vectors to :{target.label} nodes", len(rows)) as advance:
 
         def write_batch(part: slice) -> None:
-            db.write_together(lambda: [places.vector_statement(name, target, vectors, rows[part])])
+            db.write_together(lambda: [places.vector_statement(db, name, target, vectors, rows[part])])
             advance(len(rows[part]))
 
         in_slices(write_batch, len(rows), _VALUES_PER_BATCH // vectors.vector_size, parallel=True)
