@@ -9,7 +9,7 @@ from kgembed.methods import fuse
 LAST_STEP = {
     "no pull towards hypernyms": {"hypernyms": ()},
     "no pull towards other relatives": {"hyponyms": 0.0, "derivations": 0.0, "mentions": 0.0},
-    "no antonym push": {"antonyms": 0.0, "contrasts": 0.0},
+    "no antonym push": {"antonyms": 0.0},
 }
 WORDNET = {
     "no definitions or examples": {"definitions": 0.0, "examples": 0.0},
@@ -34,7 +34,7 @@ def ablate(bench, title, graph, changes):
     settings, lookup = fuse.Settings(), kgembed.train(graph, "random", dim=1)
 
     def report(name, change, space=None):
-        network = fuse.Network(graph, fuse.Recipe(**change))
+        network = fuse.Network(graph, replace(fuse.recipe_for(graph, "balanced"), **change))
         space = fuse.relatedness_space(network, settings) if space is None else space
         model = replace(lookup, spaces=fuse.finish(network, space, settings).spaces)
         scores = kgembed.evaluate.similarity(model, bench.data / "similarity" / "tuning", embed=False)

@@ -1,6 +1,7 @@
 """What a word that a vocabulary lacks is made of: a derivation, a misspelling or a compound of words that it has."""
 
 from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
 
 from kgembed.text.base_forms import words_to_check
 from kgembed.text.families import Families
@@ -36,6 +37,21 @@ _BEGINNINGS = """
 """
 _PREFIXES = _BEGINNINGS.split()
 
+_ENDINGS_BY_LETTER = {letter: [rule for rule in _ENDINGS if rule[0][-1] == letter] for letter in ascii_lowercase}
+_PREFIXES_BY_LETTER = {letter: [each for each in _PREFIXES if each[0] == letter] for letter in ascii_lowercase}
+
+
+def stems(word: str) -> Iterator[str]:
+    """Yield what an English word could be derived from by one suffix or prefix, whether or not that is a word."""
+    for ending, replaced in _ENDINGS_BY_LETTER.get(word[-1], ()):
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= _SHORTEST_STEM:
+            yield from (stem + old for old in replaced)
+            if stem[-1] == stem[-2]:  # `blogger`
+                yield stem[:-1]
+    for prefix in _PREFIXES_BY_LETTER.get(word[0], ()):
+        if word.startswith(prefix) and len(stem := word.removeprefix(prefix)) > _SHORTEST_STEM:
+            yield stem
+
 
 class Guesser:
     """Explains unknown words by the words of a vocabulary. Numbers and codes are never guessed at."""
@@ -64,25 +80,17 @@ class Guesser:
 
     def _derived(self, form: str) -> Parts:
         """`selfie` is `self`, and `undatable` is `datable`."""
-        return self._longest(self._stems(form))
+        return self._longest(stems(form))
 
     def _twice_derived(self, form: str) -> Parts:
-        return self._longest(stem for once in self._stems(form) for stem in self._stems(once))
+        return self._longest(stem for once in stems(form) for stem in stems(once))
 
-    def _stems(self, form: str) -> Iterator[str]:
-        for ending, replaced in _ENDINGS:
-            if form.endswith(ending) and len(stem := form.removesuffix(ending)) >= _SHORTEST_STEM:
-                yield from (stem + old for old in replaced)
-                if stem[-1] == stem[-2]:  # `blogger`
-                    yield stem[:-1]
-        for prefix in _PREFIXES:
-            if form.startswith(prefix) and len(stem := form.removeprefix(prefix)) > _SHORTEST_STEM:
-                yield stem
-
-    def _longest(self, stems: Iterable[str]) -> Parts:
+    def _longest(self, proposed: Iterable[str]) -> Parts:
         """The known stem that keeps most of a word."""
         vocabulary = self._vocabulary
-        known = [(stem, word) for stem in stems if vocabulary.is_content(stem) and (word := vocabulary.likeliest(stem))]
+        known = [
+            (stem, word) for stem in proposed if vocabulary.is_content(stem) and (word := vocabulary.likeliest(stem))
+        ]
         if not known:
             return {}
         _, word = max(known, key=lambda pair: (len(pair[0]), vocabulary.commonness(pair[1])))

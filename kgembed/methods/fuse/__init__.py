@@ -12,7 +12,7 @@ from kgembed.methods.fill import fill_missing
 from kgembed.methods.fuse.associations import association_space, join
 from kgembed.methods.fuse.landmarks import Landmarks
 from kgembed.methods.fuse.network import Network
-from kgembed.methods.fuse.recipe import FAVOURS, Recipe
+from kgembed.methods.fuse.recipe import FAVOURS, Recipe, recipe_for
 from kgembed.methods.fuse.specialise import specialise, with_definitions
 from kgembed.methods.fuse.translations import place_translations
 from kgembed.methods.settings import BaseSettings, setting
@@ -44,7 +44,7 @@ def train(graph: Graph, settings: Settings) -> Model:
         return mf.train(graph, mf.Settings(dim=settings.dim, seed=settings.seed))
     if not graph.is_wordnet:
         return graph_fuse.train(graph, settings.dim, settings.seed)
-    network = Network(graph, FAVOURS[settings.favour])
+    network = Network(graph, recipe_for(graph, settings.favour))
     return finish(network, relatedness_space(network, settings), settings)
 
 
@@ -88,4 +88,4 @@ def finish(network: Network, vectors: Floats, settings: Settings) -> Model:
     return Model({label: Vectors(graph.keys_of(label), vectors[graph.rows(label)]) for label in (WORD, SYNSET)})
 
 
-__all__ = ["Network", "Recipe", "Settings", "finish", "memory", "relatedness_space", "train"]
+__all__ = ["Network", "Recipe", "Settings", "finish", "memory", "recipe_for", "relatedness_space", "train"]

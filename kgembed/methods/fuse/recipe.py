@@ -1,7 +1,10 @@
 """fuse's constants, chosen on the development splits of word pairs. benchmarks/ablations.py varies them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from kgembed.graph import Graph
+
+_ANTONYMS_WITH_NORMS = 0.87
 _POINTER_WEIGHTS = {"antonym": 0.0, "hyponym": 0.5, "instance_hyponym": 0.25, "derivation": 2.0}
 
 
@@ -28,12 +31,12 @@ class Recipe:
     association_share: float = 0.6
 
     # Specialisation: how far a node moves towards its relatives. Hypernyms have a weight for each step up.
-    hypernyms: tuple[float, ...] = (0.3, 0.1, 0.05)
+    hypernyms: tuple[float, ...] = (0.3, 0.15)
     hyponyms: float = 0.4
     derivations: float = 0.2
     mentions: float = 0.2  # the kinds of thing whose definitions use the word
-    antonyms: float = 0.37  # away from them
-    contrasts: float = 0.25  # away along the line between two antonyms, for all that is on one's side
+    stems: float = 0.4  # for a rare word, the word that it is spelled from
+    antonyms: float = 0.55  # away from them
 
     # Other nodes.
     synset_definition: float = 0.67
@@ -41,10 +44,14 @@ class Recipe:
     translated_synset: float = 0.5  # against 1 for its words
 
 
-FAVOURS = {
-    "balanced": Recipe(),
-    "similarity": Recipe(
-        hypernyms=(0.35, 0, 0.2), hyponyms=0.1, derivations=0.3, mentions=0.05, antonyms=0.5, contrasts=0.5
-    ),
-    "relatedness": Recipe(hypernyms=(), hyponyms=0.2, derivations=0, antonyms=0, contrasts=0),
-}
+FAVOURS = {"balanced": Recipe(), "similarity": Recipe(antonyms=0.85), "relatedness": Recipe(hypernyms=(), antonyms=0)}
+
+
+def recipe_for(graph: Graph, favour: str) -> Recipe:
+    """Return the recipe of one of `FAVOURS` for a graph."""
+    recipe = FAVOURS[favour]
+    if not len(graph.word_edges()):
+        return recipe
+    # Association norms already say what a word goes with. With fewer pulls, a smaller push has the same effect.
+    antonyms = _ANTONYMS_WITH_NORMS * recipe.antonyms
+    return replace(recipe, hypernyms=recipe.hypernyms[:1], hyponyms=0, derivations=0, mentions=0, antonyms=antonyms)

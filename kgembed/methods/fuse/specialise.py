@@ -7,12 +7,15 @@ from kgembed.labels import SYNSET, WORD
 from kgembed.methods.fuse.network import Network
 from kgembed.methods.glosses import gloss_mentions, informativeness
 from kgembed.methods.uses import wordnet_commonness
-from kgembed.numerics.arrays import Floats, unit_rows
+from kgembed.numerics.arrays import Floats, Ints, unit_rows
 from kgembed.numerics.katz import rows_to_sum_one, rows_to_unit_length, scale_rows
 from kgembed.semantics.embedder import rarity
+from kgembed.text.guesses import stems
+from kgembed.text.words import rows_in_language
 
 # How much of its polarity a synset takes over from its verb group, and from its hypernym.
 _FROM_GROUP, _FROM_HYPERNYM = 0.5, 0.3
+_RARE = 5
 
 
 def specialise(network: Network, vectors: Floats) -> Floats:
@@ -21,7 +24,9 @@ def specialise(network: Network, vectors: Floats) -> Floats:
     result = vectors + _to_nodes(network.senses, _relatives(network) @ centres)
     if network.recipe.mentions:
         kinds = _mentions(network) @ _parents(network) @ centres
-        result[network.graph.rows(WORD)] += network.recipe.mentions * _unless_associated(network) * unit_rows(kinds)
+        result[network.graph.rows(WORD)] += network.recipe.mentions * unit_rows(kinds)
+    derived, stem = _stems(network, vectors)
+    result[derived] += network.recipe.stems * result[stem]
     return unit_rows(result + _antonym_shift(network, centres))
 
 
@@ -59,7 +64,7 @@ def _parents(network: Network) -> sparse.csr_array:
 def _relatives(network: Network) -> sparse.csr_array:
     """Synsets by synsets: how far each moves towards each other."""
     recipe = network.recipe
-    pulls = recipe.hyponyms * _unless_associated(network) * rows_to_sum_one(network.pointers("hyponym"))
+    pulls = recipe.hyponyms * rows_to_sum_one(network.pointers("hyponym"))
     pulls += recipe.derivations * rows_to_sum_one(network.pointers("derivation", "pertainym"))
     ancestors = parents = _parents(network)
     for weight in recipe.hypernyms:
@@ -73,22 +78,29 @@ def _mentions(network: Network) -> sparse.csr_array:
     return sparse.csr_array(rows_to_unit_length(sparse.csr_array(defining * informativeness(defining))).T)
 
 
-def _unless_associated(network: Network) -> float:
-    """The wordnet's share of the space. Association norms already say what a word is used with."""
-    return 1 - network.recipe.association_share if len(network.graph.word_edges()) else 1.0
+def _stems(network: Network, words: Floats) -> tuple[Ints, Ints]:
+    """The rows of rare English words such as `unflagging`, and of the word that each is spelled from.
+
+    A wordnet says little about such a word. Two that point away from each other only look alike.
+    """
+    graph, commonness = network.graph, wordnet_commonness(network.graph)
+    if "en" not in graph.selection.langs:
+        return np.zeros(0, int), np.zeros(0, int)
+    rows = rows_in_language({key: row for row, key in enumerate(graph.keys)}, "en", graph.selection.langs)
+    is_rare = ((commonness < _RARE) & (np.diff(network.senses.indptr) > 0)).tolist()
+    pairs = []
+    for word, row in rows.items():
+        if is_rare[row] and word.isalpha() and (known := [stem for stem in stems(word) if stem in rows]):
+            pairs.append((row, rows[max(known, key=len)]))
+    derived, stem = np.array(pairs, np.int64).reshape(-1, 2).T
+    is_related = np.einsum("ij,ij->i", words[derived], words[stem]) > 0
+    return derived[is_related], stem[is_related]
 
 
 def _antonym_shift(network: Network, centres: Floats) -> Floats:
-    recipe, senses = network.recipe, network.senses.sqrt()
-    along = _at_most_one(_to_nodes(senses, _poles(network) @ _contrasts(network, centres)))
-    along *= np.float32(recipe.contrasts)
-    along -= np.float32(recipe.antonyms) * _at_most_one(_to_nodes(senses, network.pointers("antonym") @ centres))
-    return along
-
-
-def _at_most_one(shifts: Floats) -> Floats:
-    shifts /= np.sqrt(np.maximum(np.einsum("ij,ij->i", shifts, shifts), 1))[:, None]
-    return shifts
+    shift = _to_nodes(network.senses.sqrt(), _poles(network) @ _contrasts(network, centres))
+    shift *= (network.recipe.antonyms / np.sqrt(np.maximum(np.einsum("ij,ij->i", shift, shift), 1)))[:, None]
+    return shift
 
 
 def _antonym_pairs(network: Network) -> sparse.coo_array:

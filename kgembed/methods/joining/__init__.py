@@ -11,7 +11,7 @@ import numpy as np
 from kgembed.graph import Graph
 from kgembed.labels import SYNSET, WORD
 from kgembed.methods.fuse.network import Network
-from kgembed.methods.fuse.recipe import FAVOURS
+from kgembed.methods.fuse.recipe import recipe_for
 from kgembed.methods.fuse.specialise import part_antonyms
 from kgembed.methods.glosses import sense_matrix
 from kgembed.methods.joining.partners import Encoder, Partner, WordVectors
@@ -46,7 +46,7 @@ def joined(model: Model, graph: Graph, partner: Partner, favour: str | None) -> 
     with progress(f"Joining {partner.record.name}"):
         theirs = view.vectors
         if favour and graph.is_wordnet:
-            theirs = part_antonyms(Network(graph, FAVOURS[favour]), theirs, _ANTONYM_STRENGTH)
+            theirs = part_antonyms(Network(graph, recipe_for(graph, favour)), theirs, _ANTONYM_STRENGTH)
         first, second = np.sqrt([1 - _PARTNER_SHARE, _PARTNER_SHARE], dtype=np.float32)
         sample = view.encoded[:_SAMPLE_ROWS]
         if graph.kind != WORD:
