@@ -208,6 +208,8 @@ def _why_not(db: Connection, models: Sequence[Row], asked: Sequence[Asked]) -> K
     if not in_language and item.lang:
         language_in(models[0], item.lang)
     where = f"the model {models[0]['name']}" if len(models) == 1 else "any model"
+    if " " in item.text.strip() and any(catalogue.is_of_words(model) and model["labels"] for model in in_language):
+        where += f" ({for_caller('`kgembed search`', '`db.search`')} takes any text)"
     for model in in_language[:_MODELS_TO_SUGGEST_FROM]:
         error = UnknownWordError(item.text, _similar_spellings(db, model, item), where)
         if error.suggestions:

@@ -44,7 +44,10 @@ def sense_inventory(graph: Graph, uses: Floats) -> SenseInventory:
 
     rows = rows_in_language({key: row for row, key in enumerate(graph.keys)}, lang, graph.selection.langs)
     vocabulary = Vocabulary(rows, lang, uses.max(axis=1).tolist(), graph.lexicon)
-    tagger, examples = Tagger(vocabulary, uses, {}), list(_uses_in_examples(graph, vocabulary))
+    tagger, examples = (
+        Tagger(vocabulary, (graph.lexicon.tags + graph.lexicon.senses / 2).astype(np.float32), {}),
+        list(_uses_in_examples(graph, vocabulary)),
+    )
     parts = pos.tolist()
     clues = (
         (clue, parts[synset])

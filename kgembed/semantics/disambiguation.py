@@ -22,8 +22,9 @@ WEIGHTS = {
     "number": -0.35,
     "citations": 0.15,
     "synonyms' count": -0.09,
-    "near": 3.5,
-    "middle": 3.3,
+    "near": 1.5,
+    "near, anywhere": 2.8,
+    "middle": 2.7,
     "close words": 14.0,
     "generality": -2.5,
     "related, near": 0.8,
@@ -125,6 +126,7 @@ class Disambiguator:
             lengths = np.sqrt(_dots(influence @ overlaps, influence))
             return _dots(cosines, (influence / np.maximum(lengths, 1e-9)[:, None])[positions])
 
+        nearby = cosine_with(near)
         close = np.square(np.square(np.maximum(cosines, 0)))
         related_near, related_far = self._related(synsets, positions, types, (near, far))
         evidence = {
@@ -132,7 +134,8 @@ class Disambiguator:
             "number": np.log(inventory.number[senses]),
             "citations": np.log1p(inventory.citations[synsets]),
             "synonyms' count": np.log1p(np.maximum(self._synset_counts[synsets] - count, 0)),
-            "near": _pooled(cosine_with(near), senses),
+            "near": nearby,
+            "near, anywhere": _pooled(nearby, senses),
             "middle": cosine_with(middle),
             "close words": np.sqrt(_dots(close, far[positions])),
             "generality": (vectors @ self._typical_text)[synset_of],

@@ -63,13 +63,14 @@ class Wordnet:
     def tagger(self) -> Tagger:
         """What finds the words of a sentence, and their parts of speech."""
         odds = self.inventory.odds if self.texts.lang == self.inventory.lang else {}
-        return Tagger(self.texts.embedder.vocabulary, self._uses * self._has_sense, odds)
+        return Tagger(self.texts.embedder.vocabulary, self._tags, odds)
 
     @cached_property
-    def _has_sense(self) -> Array:
-        has_sense = np.zeros(self._uses.shape, bool)
-        has_sense[self.inventory.word, self.inventory.pos] = True
-        return has_sense
+    def _tags(self) -> Floats:
+        """Words by parts of speech: the tags, and a half for each sense. `uses` does not tell the parts well apart."""
+        tags = np.zeros(self._uses.shape, np.float32)
+        np.add.at(tags, (self.inventory.word, self.inventory.pos), self.inventory.count + 0.5)
+        return tags
 
     def senses(self, text: str, word: str | None = None) -> list[Row]:
         """Return what `Model.senses` does."""
@@ -197,7 +198,7 @@ class Wordnet:
         spellings = (word, word.replace("-", " "), word.replace(" ", "-"), word.replace(" ", "").replace("-", ""))
         for spelling in spellings:
             rows = [vocabulary.rows[reading.word] for reading in vocabulary.readings(spelling)]
-            if rows := [row for row in rows if row < len(self._uses) and self._has_sense[row].any()]:
+            if rows := [row for row in rows if row < len(self._uses) and self._tags[row].any()]:
                 return rows[0]
         return None
 

@@ -25,6 +25,12 @@ _COMMONNESS_WEIGHT = 0.8
 _NO_ODDS = (0.0,) * len(PARTS_OF_SPEECH)
 _SMOOTHING = 4.0
 SENTENCE_ENDS = frozenset(".!?;")
+_PLACES = """
+    above across against along around before behind below between beyond down inside near off outside over past
+    through under up within
+"""
+_ARTICLES = "a an the this that these those my your his her its our their"
+_ALSO_PREPOSITIONS, _DETERMINERS = frozenset(_PLACES.split()), frozenset(_ARTICLES.split())
 
 
 class Tagged(NamedTuple):
@@ -75,17 +81,28 @@ class Tagger:
 
     def tag(self, tokens: Sequence[str], also: str = "") -> Iterator[Tagged]:
         """Yield the content words in order, and any function word that is a form of the word `also`."""
-        vocabulary, end = self._vocabulary, 0
+        vocabulary, end, previous = self._vocabulary, 0, ""
         for start, token in enumerate(tokens):
-            if start < end or not (vocabulary.is_content(token) or (also and self.is_form(token, also))):
+            if start < end or not (self._is_content(tokens, start) or (also and self.is_form(token, also))):
                 continue
+            before, _ = self.clues(tokens, start, start + 1)
+            before = f"{previous} _" if previous and end == start else before
             end, options = start + 1, self._options_of(token)
             for phrase_end, phrase in vocabulary.phrases_at(tokens, start):
                 if phrase_end > end and (found := self._phrase_options(phrase, tokens[phrase_end - 1])):
                     end, options = phrase_end, found
+            previous = ""
             if options:
-                best = options[0] if len(options) == 1 else self._best(options, *self.clues(tokens, start, end))
+                best = self._best(options, before, self.clues(tokens, start, end)[1])
+                previous = self._kind_of(token, best) if end == start + 1 else f"<{PARTS_OF_SPEECH[best.pos]}>"
                 yield Tagged(start, end, best.row, best.pos)
+
+    def _is_content(self, tokens: Sequence[str], position: int) -> bool:
+        """A wordnet has `near` as a verb and an adjective, but in `near the river` it is a preposition."""
+        is_preposition = tokens[position] in _ALSO_PREPOSITIONS and not _DETERMINERS.isdisjoint(
+            tokens[position + 1 : position + 2]
+        )
+        return self._vocabulary.is_content(tokens[position]) and not is_preposition
 
     def is_form(self, token: str, word: str) -> bool:
         """Return whether a token is this word, or an inflection of it."""
@@ -117,10 +134,13 @@ class Tagger:
         return sorted(options, key=lambda option: -option.score)
 
     def _find_kind(self, token: str) -> str:
-        if not self._vocabulary.is_content(token):
+        if token in _ALSO_PREPOSITIONS or not self._vocabulary.is_content(token):
             return EDGE if token in SENTENCE_ENDS else token
         options = self._options_of(token)
         if not options:
             return "<number>" if token[0].isdigit() else "<name>"
-        is_inflected = self._vocabulary.rows.get(token) != options[0].row
-        return f"<{PARTS_OF_SPEECH[options[0].pos]}{token[-1] if is_inflected else ''}>"
+        return self._kind_of(token, options[0])
+
+    def _kind_of(self, token: str, option: _Option) -> str:
+        is_inflected = self._vocabulary.rows.get(token) != option.row
+        return f"<{PARTS_OF_SPEECH[option.pos]}{token[-1] if is_inflected else ''}>"
