@@ -52,6 +52,13 @@ def test_all_dot_products_are_those_of_a_dense_product():
     assert np.allclose(all_dot_products(profiles), (profiles @ profiles.T).toarray(), atol=1e-6)
 
 
+def test_a_rare_word_moves_towards_its_stem(mini_graph):
+    def cosine(spelling):
+        return kgembed.train(with_node(mini_graph, "utter", key=spelling), dim=16).vectors.similarity(spelling, "food")
+
+    assert cosine("foodless") > cosine("utter") + 0.01
+
+
 def test_wanted_words_keep_their_synsets(mini_graph):
     whole = kgembed.train(mini_graph, "fuse", dim=8)
     model = kgembed.train(replace(mini_graph, wanted=("dog", "goose")), "fuse", dim=8)

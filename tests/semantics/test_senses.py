@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from graph_fixtures import with_node
 from hypothesis import given
 from hypothesis import strategies as st
 from mini_wordnet import OFFSETS
@@ -131,3 +132,9 @@ def test_a_model_without_senses_says_what_to_do(mini_graph):
         released.senses("a happy dog")
     with pytest.raises(KgembedError, match="train one on a wordnet"):
         kgembed.train(mini_graph, "random", dim=4).synonyms(["dog"])
+
+
+def test_a_preposition_before_its_article_gets_no_sense(mini_graph):
+    model = kgembed.train(with_node(mini_graph, "utter", key="near"), dim=8)
+    assert [row["word"] for row in model.senses("A cat is near the dog.")] == ["cat", "dog"]
+    assert [row["word"] for row in model.senses("Cats near.")] == ["Cats", "near"]
