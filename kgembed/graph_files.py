@@ -29,7 +29,8 @@ def write_vocabulary(words: Iterable[str], path: StrPath) -> None:
         KgembedError: If the file cannot be written.
     """
     words = list(words)
-    text = "".join(f"{_quoted(word) if word.startswith('"') else word}\n" for word in words)
+    lines = [_quoted(word) if word.startswith('"') or "\t" in word else word for word in words]
+    text = "".join(f"{line}\n" for line in lines)
     if words and not _passes(text, lambda file: read_word_file(file)[0] == words):
         note(f"{path} starts with the header `word`, without which its words would be misread")
         text = f"word\n{text}"

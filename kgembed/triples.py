@@ -37,9 +37,11 @@ def read_triples(rows: Iterable[Sequence[Any]] | pd.DataFrame, label: str) -> tu
         KgembedError: If the columns' roles are in doubt, or a value cannot fill its role.
     """
     heads, relations, tails, weights, splits = [], [], [], [], []
+    has_weights = False
     for number, row in enumerate(_rows_of(rows) if isinstance(rows, pd.DataFrame) else rows, 1):
         try:
             head, relation, tail, weight, split = _completed(row)
+            has_weights = has_weights or len(row) > 3
             heads.append(_node("head", head, label))
             tails.append(_node("tail", tail, label))
             relations.append(_name("relation", relation))
@@ -48,7 +50,8 @@ def read_triples(rows: Iterable[Sequence[Any]] | pd.DataFrame, label: str) -> tu
         except KgembedError as error:
             raise KgembedError(f"row {number} of the triples, {row!r}: {error}") from None
 
-    _refuse_weighted_pairs(heads, relations, tails)
+    if not has_weights:
+        _refuse_weighted_pairs(heads, relations, tails)
 
     nodes = sorted({*heads, *tails})
     row_of = {node: row for row, node in enumerate(nodes)}

@@ -12,6 +12,7 @@ import mini_wordnet
 import pytest
 from graph_fixtures import mini_graph  # noqa: F401
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 from selenium import webdriver
 
 import kgembed
@@ -24,6 +25,8 @@ OTHER_PORT = os.environ.get("KGEMBED_TEST_PORT")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Hypothesis mixes in constants from whichever modules a worker has imported, which would make its examples vary.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(scope="session", autouse=True)

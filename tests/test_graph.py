@@ -79,6 +79,6 @@ def test_features_are_checked_and_are_part_of_the_content():
     graph = Graph.from_triples(ROWS)
     variants = [graph, *(replace(graph, features={"entity": np.full((3, 2), value)}) for value in (1.0, 2.0))]
     assert len({each.content_checksum for each in variants}) == 3
-    for wrong in (np.ones((2, 2)), np.full((3, 2), np.nan)):
+    for wrong in (np.ones((2, 2)), np.full((3, 2), np.inf)):
         with pytest.raises(KgembedError, match="features of entity"):
             replace(graph, features={"entity": wrong})

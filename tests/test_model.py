@@ -33,6 +33,5 @@ def test_an_unplaced_word_is_not_taken_for_its_base_form():
 
 def test_a_fingerprint_is_the_one_that_release_0_2_gave():
     graph = kgembed.Graph.from_triples([("a", "r", "b"), ("b", "s", "c")])
-    assert (
-        Job.of(graph, "random", dim=2).fingerprint == "729bbc91d18c7bc86f5b8ca3573055d07502a79a92d7ab3545ee04561e2aee16"
-    )
+    released = "729bbc91d18c7bc86f5b8ca3573055d07502a79a92d7ab3545ee04561e2aee16"
+    assert Job.of(graph, "random", dim=2).fingerprint == released

@@ -78,6 +78,15 @@ def load_if_empty(db: PrivateConnection, layout: Layout, record: Row) -> bool:
     return True
 
 
+def restore_empty_lists(db: Connection, layout: Layout) -> None:
+    """Set the properties that hold an empty list, such as most synsets' `examples`. The importer drops those."""
+    for nodes in layout.owned.values():
+        for property, values in nodes.table.items():
+            if rows := [row for row, value in enumerate(values) if value in ((), [])]:
+                names = {"label": nodes.label, "key": nodes.key, "property": property}
+                db.write_batches("ingest/empty_lists", nodes.references("node", rows), names)
+
+
 def _is_empty(db: Connection) -> bool:
     """Whether there is no node, index or constraint but those that kgembed makes again."""
     if db.run("ingest/node_count")[0]["nodes"] > 1 or db.run("ingest/other_constraints"):

@@ -109,6 +109,7 @@ def _finish_import(db: Connection, layout: Layout, name: str, description: Row) 
             return None
         # The description is set again, since the importer drops empty lists.
         catalogue.set_source(db, name, ledger=ledger.save(db, layout.ledger_entries()), **description)
+        bulk_import.restore_empty_lists(db, layout)
         nodes = [node for node in layout.words.ids if node is not None]
         _load(db, layout, name, dict(zip(layout.vocabulary, nodes, strict=True)))
         catalogue.set_source(db, name, state=COMPLETE)
