@@ -18,6 +18,7 @@ from kgembed.methods.changes import Changes
 from kgembed.methods.fill import fill_missing
 from kgembed.methods.node_features import scaled_features
 from kgembed.model import Model
+from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Array, Floats, Ints, unit_rows
 from kgembed.support.provenance import checksum_of
 from kgembed.vectors import Vectors
@@ -128,7 +129,7 @@ class _Predictor:
         for mix in np.unique(has_clue[has_clue.any(axis=1)], axis=0):
             inputs, guesses = _joined(compress(known, mix))
             products = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1])
-            weights = np.linalg.solve(products, inputs.T @ (targets - guesses))
+            weights = lapack.solve(products, inputs.T @ (targets - guesses))
             inputs, guesses = _joined(compress(asked, mix))
             is_alike = (has_clue == mix).all(axis=1)
             predicted[is_alike] = unit_rows(guesses[is_alike] + inputs[is_alike] @ weights)

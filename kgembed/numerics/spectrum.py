@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Array, Floats
 from kgembed.numerics.jit import kernel
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, store
@@ -48,7 +49,7 @@ def leading_eigenvectors(matrix: sparse.csr_array, count: int, products: int, se
     size, random = matrix.shape[0], np.random.default_rng(seed)
     width = padded(count + LANES // 2)
     if size <= 2 * width:
-        values, vectors = np.linalg.eigh(matrix.toarray())
+        values, vectors = lapack.eigh(matrix.toarray())
         return values[::-1][:count].astype(np.float32), vectors[:, ::-1][:, :count].astype(np.float32)
 
     lowest, highest = _extremes(matrix, random)
@@ -75,10 +76,10 @@ def leading_eigenvectors(matrix: sparse.csr_array, count: int, products: int, se
 
 def _ritz_pairs(basis: Floats, image: Floats) -> tuple[Floats, Floats]:
     """The eigenvalues within the span of `basis`, largest first, and the mixtures of its columns that have them."""
-    strengths, axes = np.linalg.eigh((basis.T @ basis).astype(np.float64))
+    strengths, axes = lapack.eigh((basis.T @ basis).astype(np.float64))
     reliable = strengths > 1e-7 * strengths[-1]
     whitening = axes * reliable / np.sqrt(np.maximum(strengths, 1e-30))
-    values, turn = np.linalg.eigh(whitening.T @ (basis.T @ image) @ whitening)
+    values, turn = lapack.eigh(whitening.T @ (basis.T @ image) @ whitening)
     return values[::-1].astype(np.float32), np.ascontiguousarray(whitening @ turn[:, ::-1], np.float32)
 
 

@@ -10,6 +10,7 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
+from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Array, Floats
 from kgembed.numerics.jit import kernel
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, store
@@ -67,8 +68,8 @@ def factor_symmetric(products: Floats, dim: int, seed: int) -> Floats:
     else:
         basis = np.random.default_rng(seed).standard_normal((len(products), dim + 4 * _OVERSAMPLING), np.float32)
         for _ in range(3):
-            basis = np.linalg.qr(products @ basis)[0]
-    strengths, directions = np.linalg.eigh((basis.T @ (products @ basis)).astype(np.float64))
+            basis = lapack.qr(products @ basis)[0]
+    strengths, directions = lapack.eigh((basis.T @ (products @ basis)).astype(np.float64))
     weakest_first = basis @ (directions * np.sqrt(np.maximum(strengths, 0)))
     return _widened(weakest_first[:, ::-1][:, :dim], dim)
 
@@ -90,7 +91,7 @@ def row_basis(blocks: RowBlocks, width: int, seed: int, *, iterations: int, cent
 
 def principal_axes(matrix: Floats, dim: int) -> tuple[Floats, Floats]:
     """Return the `dim` strongest right singular vectors as columns, and their singular values."""
-    strengths, axes = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
+    strengths, axes = lapack.eigh((matrix.T @ matrix).astype(np.float64))
     strongest = np.sqrt(np.maximum(strengths[::-1][:dim], 0))
     return _widened(axes[:, ::-1][:, :dim], dim), _widened(strongest[None], dim)[0]
 

@@ -8,6 +8,7 @@ from kgembed.db.connection import Connection, Row
 from kgembed.db.vector_writes import Places
 from kgembed.errors import KgembedError
 from kgembed.model import Model
+from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Floats
 from kgembed.support.progress import note
 
@@ -37,7 +38,7 @@ def aligned(db: Connection | None, model: Model, written: Row | None) -> Model:
         return model
     if not len(ours):
         return model
-    left, strengths, right = np.linalg.svd((ours.T @ theirs).astype(np.float64))
+    left, strengths, right = lapack.svd((ours.T @ theirs).astype(np.float64))
     note(f"Turned onto the old space: the mean cosine of old and new vectors is {strengths.sum() / len(ours):.2f}")
     return model.rotated(left @ right)
 

@@ -13,6 +13,7 @@ from kgembed.methods.glosses import gloss_language, sense_matrix
 from kgembed.methods.joining.partners import Encoder, Partner
 from kgembed.methods.node_texts import node_texts
 from kgembed.methods.sense_counts import sense_counts
+from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Array, Floats, Ints, unit_rows
 from kgembed.support.progress import note
 from kgembed.text.words import split_key
@@ -117,7 +118,7 @@ def _view(own: Floats, parts: list[tuple[int, Ints, Floats]], partner: Partner) 
         mean = vectors.sum(axis=0) / np.float32(len(rows) + _MEAN_SHRINKAGE)
         vectors, inputs = unit_rows(vectors - mean), own[first : first + size]
         products = inputs[rows].T @ inputs[rows] + _RIDGE * np.eye(own.shape[1], dtype=np.float32)
-        block = inputs @ np.linalg.solve(products, inputs[rows].T @ vectors)
+        block = inputs @ lapack.solve(products, inputs[rows].T @ vectors)
         block[rows] = vectors
         blocks.append(block)
         encoded.append(first + rows)
