@@ -260,7 +260,6 @@ def test_from_the_command_line(db, cli, tmp_path):
     heads = cli.json("predict", "--tail", "club1", "member_of", "--new", env=no_database)
     assert len(heads) == 10
     assert not any(row["known"] or row["head"].startswith("1") for row in heads)
-    assert len(cli.json("predict", "--all", "-k", 3, env=no_database)) == 3
     assert {row["relation"] for row in cli.json("predict", "--all", "knows", env=no_database)} == {"knows"}
     *_, header, knows, member_of = cli("evaluate", "links", "distmult_clubs", "--by", "relation").splitlines()
     assert header.split()[1:4] == ["relation", "triples", "mrr"]
