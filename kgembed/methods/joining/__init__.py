@@ -25,6 +25,7 @@ from kgembed.support.progress import progress
 from kgembed.vectors import Vectors
 
 _PARTNER_SHARE = 0.47
+_SHARE_BESIDE_NORMS = 0.3  # association norms already hold much of what text can teach
 _ANTONYM_STRENGTH = 0.8  # a partner has learned from text, in which antonyms keep the same company
 _SAMPLE_ROWS = 20_000
 
@@ -47,7 +48,8 @@ def joined(model: Model, graph: Graph, partner: Partner, favour: str | None) -> 
         theirs = view.vectors
         if favour and graph.is_wordnet:
             theirs = part_antonyms(Network(graph, recipe_for(graph, favour)), theirs, _ANTONYM_STRENGTH)
-        first, second = np.sqrt([1 - _PARTNER_SHARE, _PARTNER_SHARE], dtype=np.float32)
+        share = _SHARE_BESIDE_NORMS if graph.has_source("associations") else _PARTNER_SHARE
+        first, second = np.sqrt([1 - share, share], dtype=np.float32)
         sample = view.encoded[:_SAMPLE_ROWS]
         if graph.kind != WORD:
             sample = np.random.default_rng(0).permutation(graph.size)[:_SAMPLE_ROWS]
