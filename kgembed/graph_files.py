@@ -120,6 +120,8 @@ def _reads_back(columns: dict[str, Array], first_line: str = "") -> bool:
 
     def is_read_as_written(file: Path) -> bool:
         table = Table(file)
+        if table.lines[0].endswith("}"):  # as a line of NetworkX's does
+            return False
         layout = settle(table, EDGES)
         return layout.roles == list(columns) and not layout.has_header and table.first_row == (1, list(rows[0]))
 

@@ -27,6 +27,7 @@ def read_back(path):
 @given(ROWS)
 @example([("1", "0", "2", 1), ("2", "1", "30", 1)])
 @example([("source", "type", "tail", 1)])
+@example([("0", "1", "{}", 1)])
 def test_triples_read_back(tmp_path_factory, rows):
     path = tmp_path_factory.mktemp("triples") / "out.tsv"
     write_triples(Graph.from_triples(rows), path)

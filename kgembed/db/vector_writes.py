@@ -104,7 +104,7 @@ def vector_statements(db: Connection, model: Model, places: Places) -> Iterator[
 def build_indexes(db: Connection, model: Model) -> None:
     """Make those of a model's vector indexes that are missing, and return once they all answer."""
     names = index_names(model.name, model_targets(model).values())
-    query = "models/create_index" if db.version >= _MODERN else "models/create_dense_index"
+    query = "models/create_index" if db.version >= _MODERN else "models/create_index_with_more_links"
     for target, index in names.items():
         identifiers = {"index": index, "label": target.label, "model": model.name}
         db.run(query, identifiers, dimension=model.vectors.vector_size)

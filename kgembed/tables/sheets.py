@@ -25,7 +25,7 @@ def read_sheet(path: Readable) -> list[list[str]]:
     try:
         book = CalamineWorkbook.from_filelike(content)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start]
+        sheets = [sheet for name in names if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).start]
     except CalamineError as error:
         raise KgembedError(f"cannot read {path} as a spreadsheet: {error}") from error
     if not sheets:

@@ -38,6 +38,6 @@ elif point == "saving":
     os.fsync = kill_after(os.fsync)
 else:
     Connection = connection.Connection
-    Connection.run = kill_after(Connection.run, lambda _, name, *__: name == point)
+    Connection.run = kill_after(Connection.run, lambda _, name, *__: name.startswith(point))
     Connection.write_together = kill_after(Connection.write_together, lambda _, batch: point in [s[0] for s in batch()])
 main()

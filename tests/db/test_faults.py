@@ -31,7 +31,7 @@ WORK = {
     "remove source": (
         ("sources", "remove", "new"),
         ("ingest/record_source", "ingest/remove_links", "ingest/remove_nodes"),
-        ("ingest/remove_nodes",),
+        (),
     ),
 }
 KILLS = [

@@ -10,9 +10,10 @@ from link_graphs import named
 
 import kgembed
 from kgembed import Graph, KgembedError, store
+from kgembed.db.source_layout import take
 from kgembed.errors import UnknownWordError
 from kgembed.methods import METHODS, Job, method_module, options
-from kgembed.source import read_source
+from kgembed.source import columns, read_source
 
 QUICK = {"kge": {"epochs": 2, "minutes": 0.01}, "sme": {"epochs": 2, "minutes": 0.01}, "rw": {"walks": 3000}}
 AWKWARD = {
@@ -127,11 +128,29 @@ def test_wanted_words_get_what_the_whole_graph_knows_of_them(method, mini_graph)
 
 
 def test_fuse_keeps_the_contract_on_a_real_wordnet(data):
-    graph = wordnet_graph(read_source("wordnet", data / "wordnet" / "wordnet-3.0.tar.xz"), "wordnet")
+    """On WordNet's foods alone. The demo's test trains on all of it."""
+    whole = read_source("wordnet", data / "wordnet" / "wordnet-3.0.tar.xz")
+    lemma_rows = [row for row, key in enumerate(whole.lemmas["key"]) if "%1:13:" in key]
+    foods = {whole.lemmas["synset"][row] for row in lemma_rows}
+    synset_rows = [row for row, synset in enumerate(whole.synsets["id"]) if synset in foods]
+
+    def links_among(links, rows):
+        new = {row: number for number, row in enumerate(rows)}
+        ends = zip(links["head"], links["relation"], links["tail"], strict=True)
+        return columns("head relation tail", [(new[a], kind, new[b]) for a, kind, b in ends if a in new and b in new])
+
+    source = replace(
+        whole,
+        lemmas=take(whole.lemmas, lemma_rows),
+        synsets=take(whole.synsets, synset_rows),
+        lemma_links=links_among(whole.lemma_links, lemma_rows),
+        synset_links=links_among(whole.synset_links, synset_rows),
+    )
+    graph = wordnet_graph(source, "wordnet")
     model = kgembed.train(graph, "fuse", dim=32)
     assert_usable(model, graph, 32)
-    assert len(model.unplaced) < graph.size / 1000
-    assert model.vectors.similarity("laptop", "notebook") > model.vectors.similarity("laptop", "dog") + 0.3
+    assert graph.size > 3000 and len(model.unplaced) < graph.size / 1000
+    assert model.vectors.similarity("espresso", "coffee") > model.vectors.similarity("espresso", "steak") + 0.3
 
 
 @pytest.mark.parametrize(
