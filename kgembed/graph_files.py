@@ -120,7 +120,8 @@ def _reads_back(columns: dict[str, Array], first_line: str = "") -> bool:
 
     def is_read_as_written(file: Path) -> bool:
         table = Table(file)
-        if table.lines[0].endswith("}"):  # as a line of NetworkX's does
+        first_line = next((line for line in table.lines if not line.startswith("#")), "")
+        if first_line.endswith("}"):  # it would pass for an edge list of NetworkX's
             return False
         layout = settle(table, EDGES)
         return layout.roles == list(columns) and not layout.has_header and table.first_row == (1, list(rows[0]))

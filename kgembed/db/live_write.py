@@ -114,7 +114,7 @@ def write_changes(
     wanted, places = model_targets(model), Places({})
     to_write, to_remove = keys_by_label(placed, wanted), keys_by_label(removed, wanted)
     dropped: Values = {
-        (target, model.name): model_values.holders(db, target, model.name, to_remove[space])
+        (target, model.name): model_values.holders_among(db, target, model.name, to_remove[space])
         for space, target in wanted.items()
     }
     dropped_nodes = {holder.node for holders in dropped.values() for holder in holders}
@@ -123,7 +123,7 @@ def write_changes(
             found = zip(keys, locate(db, target, keys, are_few=True), strict=True)
             row_of = model.spaces[space].key_to_index
             places.nodes[target] = {row_of[key]: node for key, node in found if node is not None}
-            holders = model_values.holders(db, target, model.name, keys)
+            holders = model_values.holders_among(db, target, model.name, keys)
             ours = model_values.covered(db, old, target.label, [holder.key for holder in holders])
             foreign = [holder for holder in holders if holder.key not in ours and holder.node not in dropped_nodes]
             model_values.check_can_overwrite(db, old, target, model.name, foreign, len(removed) - len(dropped_nodes))

@@ -1,9 +1,10 @@
 """Where a model's vectors go: which nodes, which properties and which indexes."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kgembed.db.connection import Connection, Row
 from kgembed.errors import KgembedError, option
@@ -12,6 +13,8 @@ from kgembed.support.provenance import Selection, SourceRecord
 
 if TYPE_CHECKING:
     from kgembed.model import Model
+
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def locate(db: Connection, target: Target, keys: list[str], *, are_few: bool = F
     Raises:
         KgembedError: If a key has several nodes, or outside a projection none.
     """
-    found = db.in_parts("write_back/targets", target.identifiers, source=target.source, keys=keys if are_few else None)
+    found = find_few(db, target, keys) if are_few else _scan(db, target, None)
     counts: Counter[str] = Counter(found["key"])
     nodes = dict(zip(found["key"], found["node"], strict=True))
     for key in keys:
@@ -123,3 +126,20 @@ def locate(db: Connection, target: Target, keys: list[str], *, are_few: bool = F
                 + advice
             )
     return list(map(nodes.get, keys))
+
+
+def find_few(db: Connection, target: Target, keys: list[str]) -> dict[str, list[Any]]:
+    """Return the columns `key` and `node`, with a row for each node that has one of a few keys."""
+    spellings = [spelling for key in keys for spelling in stored_spellings(key)]
+    (found,) = db.run("write_back/few_targets", target.identifiers, source=target.source, spellings=spellings)
+    # A key of another type, such as a date, is found only by its text.
+    return found if set(keys) <= set(found["key"]) else _scan(db, target, keys)
+
+
+def stored_spellings(key: str) -> list[str | int]:
+    """Return the values that a key is likely to be stored as: text, and perhaps a whole number."""
+    return [key, int(key)] if _WHOLE_NUMBER.fullmatch(key) else [key]
+
+
+def _scan(db: Connection, target: Target, keys: list[str] | None) -> dict[str, list[Any]]:
+    return db.in_parts("write_back/targets", target.identifiers, source=target.source, keys=keys)

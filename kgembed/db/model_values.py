@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kgembed.db import catalogue, ledger
 from kgembed.db.connection import Connection, Row, Statement
-from kgembed.db.model_targets import WORDS, Target, model_targets, recorded_targets
+from kgembed.db.model_targets import WORDS, Target, find_few, model_targets, recorded_targets
 from kgembed.errors import KgembedError, option
 from kgembed.text.words import PARTS_OF_SPEECH, split_key
 
@@ -66,16 +66,22 @@ def properties(name: str, target: Target, *, has_uses: bool) -> list[str]:
     return [name, f"{name}_uses"] if has_uses and target.is_words else [name]
 
 
-def holders(db: Connection, target: Target, property: str, keys: list[str] | None = None) -> list[Holder]:
-    """Return the nodes of a target that have any value in a property, or only those among some keys."""
-    if keys == []:
-        return []
+def holders(db: Connection, target: Target, property: str) -> list[Holder]:
+    """Return the nodes of a target that have any value in a property."""
     names = target.identifiers | {"property": property}
-    found = db.in_parts("write_back/holders", names, source=target.source, words=target.is_words, keys=keys)
+    found = db.in_parts("write_back/holders", names, source=target.source, words=target.is_words)
     return [
         Holder(node, key, _entry(target.label, f"{key}@{lang}" if target.is_words else key))
         for node, key, lang in zip(found["node"], found["key"], found["lang"], strict=True)
     ]
+
+
+def holders_among(db: Connection, target: Target, property: str, keys: list[str]) -> list[Holder]:
+    """Return what `holders` does, for only a few keys of nodes that are not words."""
+    found = find_few(db, target, keys)
+    (with_values,) = db.run("write_back/with_values", {"property": property}, node=found["node"])
+    key_of = dict(zip(found["node"], found["key"], strict=True))
+    return [Holder(node, key_of[node], _entry(target.label, key_of[node])) for node in with_values["node"]]
 
 
 def written(db: Connection, record: Row) -> Values:

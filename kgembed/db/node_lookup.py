@@ -1,17 +1,15 @@
 """Finding a synset, an entity or a node of the user's own by its key, its name or a synonym."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from kgembed.db import catalogue, model_values
 from kgembed.db.connection import Connection, Row
-from kgembed.db.model_targets import Target, recorded_targets
+from kgembed.db.model_targets import Target, recorded_targets, stored_spellings
 from kgembed.errors import KgembedError, suggestions
 from kgembed.labels import qualified_key
 
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 _SHOWN_CHOICES = 5
 
 
@@ -104,8 +102,7 @@ class Nodes:
         return [*((target, rest.strip()) for target in named), *((target, text) for target in self.targets)]
 
     def _by_key(self, target: Target, key: str) -> list[Row]:
-        spellings = [key, int(key)] if _WHOLE_NUMBER.fullmatch(key) else [key]
-        about = {"spellings": spellings, "source": target.source}
+        about = {"spellings": stored_spellings(key), "source": target.source}
         return self.db.run("lookup/find_node", target.identifiers, **about, **self.naming)
 
     def _by_name(self, target: Target, name: str) -> list[Row]:

@@ -21,7 +21,7 @@ def can_be_updated(graph: Graph) -> bool:
 
 def content_hashes(graph: Graph) -> Array:
     """Return a hash of each main node's text and features."""
-    hashes = np.fromiter((zlib.crc32(text.encode()) for text in graph.documents), np.uint32, graph.size)
+    hashes = np.fromiter(map(zlib.crc32, map(str.encode, graph.documents)), np.uint32, graph.size)
     for label, matrix in graph.features.items():
         numbers = np.ascontiguousarray(matrix, np.float32)
         hashes[graph.rows(label)] ^= np.fromiter((zlib.crc32(row.data) for row in numbers), np.uint32, len(numbers))
