@@ -74,6 +74,10 @@ def run(bench):
         kgembed.train(graph, dim=8)  # compiles the kernels
         model, seconds = timed(kgembed.train, graph, dim=DIM)
         bench.report(f"{name}, fuse", f"{score(model, labels[name], metric):.1f} in {seconds:.2f} s", f">= {target}")
+        others = [score(kgembed.train(graph, dim=DIM, seed=seed), labels[name], metric) for seed in range(1, 5)]
+        bench.report(f"{name}, fuse, four other seeds", ", ".join(f"{value:.1f}" for value in others))
+        small, seconds = timed(kgembed.train, graph, dim=16)
+        bench.report(f"{name}, fuse, 16 dimensions", f"{score(small, labels[name], metric):.1f} in {seconds:.2f} s")
         placed, retrained = np.mean([placed_and_retrained(graph, labels[name], model, s) for s in range(5)], axis=0)
         bench.report(f"{name}, held-out nodes", f"placed {placed:.1f}, retrained {retrained:.1f}", "within 3")
         files[name] = bench.graph_file(graph, name)

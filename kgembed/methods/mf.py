@@ -19,7 +19,7 @@ from kgembed.numerics.ordering import local_order
 from kgembed.vectors import Vectors
 
 PRESETS = {"thesis": {"decay": 0.75, "entries": 1000, "iterations": 3, "plain": True}}
-_LEADING_NODES = 20_000
+_FEWEST_LEADING, _MOST_LEADING = 20_000, 300_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,7 +124,7 @@ def is_norms(graph: Graph) -> bool:
 
 
 def _leading_rows(size: int, settings: Settings) -> int:
-    return size if settings.plain else min(size, max(_LEADING_NODES, size * 3 // 10))
+    return size if settings.plain else min(size, max(_FEWEST_LEADING, size * 3 // 10), _MOST_LEADING)
 
 
 def _weighted(blocks: Iterable[sparse.csr_array], weights: Floats) -> Iterator[sparse.csr_array]:

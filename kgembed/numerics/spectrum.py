@@ -9,6 +9,7 @@ from scipy import sparse
 from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Array, Floats
 from kgembed.numerics.jit import kernel
+from kgembed.numerics.noise import noise
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, store
 from kgembed.numerics.threads import parallel_map, thread_count
 
@@ -34,7 +35,7 @@ def combine(matrix: sparse.csr_array, vectors: Floats, other: Floats, factors: t
     parallel_map(lambda rows: _combine_rows(*arrays, *rows), pairwise([0, *bounds, len(out)]))
 
 
-def leading_eigenvectors(matrix: sparse.csr_array, count: int, products: int, seed: int) -> tuple[Floats, Floats]:
+def leading_eigenvectors(matrix: sparse.csr_array, count: int, products: int, seeds: Array) -> tuple[Floats, Floats]:
     """Return about the `count` largest eigenvalues of a symmetric matrix, and their eigenvectors as columns.
 
     This is Chebyshev-filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky 2006). Where many eigenvalues lie
@@ -44,18 +45,15 @@ def leading_eigenvectors(matrix: sparse.csr_array, count: int, products: int, se
         matrix: The matrix, whose eigenvalues lie between -1 and 1.
         count: How many to find.
         products: How often to multiply the matrix with the vectors.
-        seed: Chooses the random start.
+        seeds: The `key_seeds` of the rows, which choose the random start.
     """
-    size, random = matrix.shape[0], np.random.default_rng(seed)
-    width = padded(count + LANES // 2)
+    size, width = matrix.shape[0], padded(count + LANES // 2)
     if size <= 2 * width:
         values, vectors = lapack.eigh(matrix.toarray())
         return values[::-1][:count].astype(np.float32), vectors[:, ::-1][:, :count].astype(np.float32)
 
-    lowest, highest = _extremes(matrix, random)
-    basis, spare = aligned_zeros(size, width), aligned_zeros(size, width)
-    random.random(dtype=np.float32, out=basis)
-    basis -= np.float32(0.5)
+    basis, spare = noise(seeds, width, stream=0), aligned_zeros(size, width)
+    lowest, highest = _extremes(matrix, basis[:, 0].copy())
     cut = 0.0
     while True:
         centre, radius = (cut + lowest) / 2, (cut - lowest) / 2
@@ -83,9 +81,9 @@ def _ritz_pairs(basis: Floats, image: Floats) -> tuple[Floats, Floats]:
     return values[::-1].astype(np.float32), np.ascontiguousarray(whitening @ turn[:, ::-1], np.float32)
 
 
-def _extremes(matrix: sparse.csr_array, random: np.random.Generator) -> tuple[float, float]:
+def _extremes(matrix: sparse.csr_array, vector: Floats) -> tuple[float, float]:
     """Close bounds on the lowest and highest eigenvalue, from a few steps of Lanczos' method."""
-    vector, previous = random.standard_normal(matrix.shape[0], np.float32), np.zeros(matrix.shape[0], np.float32)
+    previous = np.zeros_like(vector)
     vector /= np.linalg.norm(vector)
     diagonal, beside = list[float](), [0.0]
     while len(diagonal) < _LANCZOS_STEPS and (not diagonal or beside[-1] > 1e-4):

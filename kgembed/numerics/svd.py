@@ -13,6 +13,7 @@ from scipy import sparse
 from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Array, Floats
 from kgembed.numerics.jit import kernel
+from kgembed.numerics.noise import noise
 from kgembed.numerics.simd import LANES, aligned_zeros, broadcast, load, multiply_add, padded, store
 from kgembed.numerics.threads import parallel_map, thread_count
 from kgembed.support.progress import progress
@@ -30,6 +31,7 @@ def reduce(
     *,
     iterations: int,
     centre: bool = False,
+    row_seeds: Array | None = None,
     more: Iterable[sparse.csr_array] = (),
 ) -> Floats:
     """Return the rows' coordinates along their principal directions, strongest first.
@@ -40,13 +42,20 @@ def reduce(
         seed: Chooses the random start.
         iterations: Power iterations. With few, weaker directions are mixed in at random and not cut off.
         centre: Whether to take the mean row away first, as PCA does.
+        row_seeds: The `key_seeds` of the rows, if the random start is to follow their keys.
         more: Rows that follow in the result. They are only projected, a block at a time, so need not fit in memory.
     """
     rows = sum(block.shape[0] for block in blocks)
     if rows <= EXACT_ROWS:
         products = gram(sparse.vstack([*blocks, *more], format="csr"))
         return factor_symmetric(_double_centred(products) if centre else products, dim, seed)
-    basis = row_basis(blocks, dim + _OVERSAMPLING, seed, iterations=iterations, centre=centre)
+    width = padded(dim + _OVERSAMPLING)
+    if row_seeds is None:
+        start = np.random.default_rng(seed).random((rows, width), np.float32) - np.float32(0.5)
+    else:
+        start = noise(row_seeds, width, stream=1)
+    basis = _row_basis(blocks, start, iterations, centre=centre)
+    del start
     coordinates = project(chain(blocks, more), basis)
     del basis
     if centre:
@@ -74,17 +83,15 @@ def factor_symmetric(products: Floats, dim: int, seed: int) -> Floats:
     return _widened(weakest_first[:, ::-1][:, :dim], dim)
 
 
-def row_basis(blocks: RowBlocks, width: int, seed: int, *, iterations: int, centre: bool = False) -> Floats:
-    """Return at least `width` orthonormal columns that span what the rows have most in common."""
-    rows, width = sum(block.shape[0] for block in blocks), padded(width)
-    coordinates = np.random.default_rng(seed).random((rows, width), np.float32) - np.float32(0.5)
+def _row_basis(blocks: RowBlocks, coordinates: Floats, iterations: int, *, centre: bool) -> Floats:
+    """Orthonormal columns that span what the rows have most in common, from random coordinates for the rows."""
     with progress("Finding the principal directions", iterations + 1) as advance:
         for iteration in range(iterations + 1):
             if centre:
                 coordinates -= coordinates.mean(axis=0)
             basis = _orthonormal(transposed_product(blocks, coordinates))
             if iteration < iterations:
-                coordinates = project(blocks, basis)
+                coordinates[:] = project(blocks, basis)
             advance(1)
     return basis
 
@@ -97,7 +104,7 @@ def principal_axes(matrix: Floats, dim: int) -> tuple[Floats, Floats]:
 
 
 def project(blocks: Iterable[sparse.csr_array], basis: Floats) -> Floats:
-    """Return the rows times a basis from `row_basis`."""
+    """Return the rows times a basis whose width is a multiple of `LANES`."""
     strips = aligned_zeros(basis.shape[1] // LANES, len(basis), LANES)
     strips[:] = basis.reshape(len(basis), -1, LANES).swapaxes(0, 1)
     return np.concatenate([_gather(block.indptr, block.indices, block.data, strips) for block in blocks])

@@ -15,6 +15,7 @@ from kgembed.evaluate.node_classification.classifier import class_scores
 from kgembed.graph import node_table
 from kgembed.methods.placement import place
 from kgembed.numerics.edges import Edges
+from kgembed.numerics.noise import key_seeds
 from kgembed.numerics.spectrum import leading_eigenvectors
 from kgembed.source import read_source
 
@@ -80,10 +81,23 @@ def test_new_nodes_land_in_their_groups_and_move_no_other(method):
     assert accuracy(placement.model, split) == 1
 
 
+def test_many_small_groups_stay_apart_and_survive_a_new_first_node():
+    random = np.random.default_rng(0)
+    heads = np.arange(30_000) % 6000
+    tails = np.where(random.random(len(heads)) < 0.8, heads // 10 * 10, heads + 10) + random.integers(
+        10, size=len(heads)
+    )
+    rows = [(f"n{head}", f"r{random.integers(9)}", f"n{tail}") for head, tail in zip(heads, tails, strict=True)]
+    old, new = (kgembed.train(Graph.from_triples(rows + more), dim=32).vectors for more in ([], [("a", "r0", "n0")]))
+    nearest = [(row, int(old.most_similar(f"n{row}")[0][0][1:])) for row in range(0, 6000, 30)]
+    assert np.mean([row // 10 == other // 10 for row, other in nearest]) > 0.9
+    assert np.linalg.svd(old.matrix.T @ new[old.keys], compute_uv=False).sum() / len(old) > 0.95
+
+
 def test_the_eigenvalues_are_numpys():
     links = graph_of(*ends(in_groups=True)).edges.matrix(SIZE)
     matrix = sparse.csr_array((links + links.T) / 20)
-    values, vectors = leading_eigenvectors(matrix, 8, 40, 0)
+    values, vectors = leading_eigenvectors(matrix, 8, 40, key_seeds(KEYS, 0))
     assert values == pytest.approx(np.linalg.eigvalsh(matrix.toarray())[::-1][:8], abs=0.002)
     assert np.allclose(vectors.T @ vectors, np.eye(8), atol=0.01)
 

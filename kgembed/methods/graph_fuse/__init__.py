@@ -1,5 +1,6 @@
 """fuse for any graph that is not a wordnet: near and far structure, relation types, text and features in one space."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,8 +11,9 @@ from kgembed.methods.graph_fuse.structure import Structure, principal_rows
 from kgembed.methods.graph_fuse.text import TfIdf
 from kgembed.methods.node_features import scaled_features
 from kgembed.model import Model
-from kgembed.numerics import svd
-from kgembed.numerics.arrays import Floats, unit_rows
+from kgembed.numerics import lapack, svd
+from kgembed.numerics.arrays import Array, Floats, unit_rows
+from kgembed.numerics.noise import key_seeds
 from kgembed.support.progress import progress
 from kgembed.vectors import Vectors
 
@@ -30,15 +32,22 @@ def train(graph: Graph, dim: int, seed: int, recipe: Recipe = Recipe()) -> Model
         seed: Chooses the random starts.
         recipe: The constants.
     """
-    structure, words = Structure(graph.triples(), graph.size, recipe), TfIdf(graph.documents, recipe.tokens)
+    seeds = key_seeds(graph.keys, seed)
+    structure, words = Structure(graph.triples(), seeds, recipe), TfIdf(graph.documents, recipe.tokens)
     with progress("Fusing structure, text and features"):
-        views = [*_structure_views(structure, dim, seed, recipe)]
-        for content in _contents(graph, words, dim, seed):
+        views, crowding = _structure_views(structure, dim, recipe)
+        for content in _contents(graph, words, dim, seeds):
             views.append((recipe.content, unit_rows(structure.smoothed(content) + recipe.own_content * content)))
         vectors = _principal_components(views, graph.size, dim, seed, recipe.flattening)
+        total_weight = math.hypot(*(weight for weight, _ in views))
         del views
-        if words.matrix.nnz:  # the principal components drop rare words, which alone tell siblings apart
-            vectors = unit_rows(vectors + recipe.own_words * words.random_projection(dim, seed))
+        # Principal components drop detail: who lies a few steps away, and the rare words that tell siblings apart.
+        detail = np.zeros_like(vectors)
+        if crowding:
+            detail += recipe.surroundings * crowding**recipe.crowding_power / total_weight * structure.surroundings(dim)
+        if words.matrix.nnz:
+            detail += recipe.own_words * words.random_projection(dim, seed)
+        vectors = _with_detail(vectors, detail)
         tokens = words.token_table(vectors, recipe.token_ridge) if words.matrix.nnz else None
         if tokens:  # the words also say where a node with no edge would lie among the edges
             unlinked = np.flatnonzero(~structure.is_linked)
@@ -52,18 +61,24 @@ def memory(graph: Graph, dim: int) -> int:
     return 4 * graph.size * dim * (views + 2)
 
 
-def _structure_views(structure: Structure, dim: int, seed: int, recipe: Recipe) -> Iterator[tuple[float, Floats]]:
-    if structure.is_linked.any():
-        yield 1.0, structure.communities(dim, seed)
-        yield recipe.neighbourhood, structure.neighbourhoods(dim, seed)
-        yield recipe.degree, structure.log_degrees()
+def _structure_views(structure: Structure, dim: int, recipe: Recipe) -> tuple[list[tuple[float, Floats]], float]:
+    """The weighted views of the edges, and how crowded their communities are."""
+    if not structure.is_linked.any():
+        return [], 0
+    communities, crowding = structure.communities(dim)
+    views = [
+        (1.0, communities),
+        (recipe.neighbourhood, structure.neighbourhoods(dim)),
+        (recipe.degree, structure.log_degrees()),
+    ]
     if structure.has_types:
-        yield recipe.relations, structure.relations(dim)
+        views.append((recipe.relations, structure.relations(dim)))
+    return views, crowding
 
 
-def _contents(graph: Graph, words: TfIdf, dim: int, seed: int) -> Iterator[Floats]:
+def _contents(graph: Graph, words: TfIdf, dim: int, seeds: Array) -> Iterator[Floats]:
     if words.matrix.nnz:
-        yield principal_rows(words.matrix, dim, seed)
+        yield principal_rows(words.matrix, dim, seeds)
     if graph.features and (features := scaled_features(graph)).any():
         yield features @ svd.principal_axes(features, dim)[0] if features.shape[1] > dim else features
 
@@ -81,3 +96,16 @@ def _principal_components(
             own_axes, axes = np.split(axes, [view.shape[1]])
             vectors += view @ (weight * own_axes)
     return unit_rows(vectors)
+
+
+def _with_detail(vectors: Floats, detail: Floats) -> Floats:
+    """Unit sums, with the vectors first turned onto the detail.
+
+    Principal axes change their signs and order with the graph. Without the turn, no rotation could bring a retrained
+    model back onto this one.
+    """
+    if not detail.any():
+        return vectors
+    left, _, right = lapack.svd((vectors.T @ detail).astype(np.float64))
+    detail += vectors @ (left @ right).astype(np.float32)
+    return unit_rows(detail)

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 class Recipe:
     """The sizes of each stage, and the weight of each view of a node against 1 for its community."""
 
-    regularisation: float = 0.25  # added to each degree, as a share of the mean degree
-    products: int = 24  # of the adjacency matrix with the vectors, in the search for its eigenvectors
+    regularisation: float = 0.3  # added to each degree, as a share of the mean degree
+    products: int = 36  # of the adjacency matrix with the vectors, in the search for its eigenvectors
     decay: float = 0.9  # the share of a smoothed vector that comes from the neighbours
     steps: int = 10
+    surrounding_steps: int = 3
 
     neighbourhood: float = 0.4
     relations: float = 0.3
     degree: float = 0.2
+    surroundings: float = 1.5  # times the crowding of the communities, to this power:
+    crowding_power: int = 10
     content: float = 1.5  # of the text, and of the features
     own_content: float = 0.15  # against 1 for the smoothed content
     own_words: float = 0.15  # against 1 for all the views together

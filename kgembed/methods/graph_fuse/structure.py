@@ -11,6 +11,8 @@ from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats, unit_rows
 from kgembed.numerics.edges import Edges
 from kgembed.numerics.katz import rows_to_sum_one, rows_to_unit_length, scale_rows
+from kgembed.numerics.noise import noise
+from kgembed.numerics.simd import padded
 from kgembed.numerics.spectrum import combine, in_lanes, leading_eigenvectors
 
 _FEWEST_COLUMNS = 1 << 16
@@ -20,13 +22,19 @@ _WEAKEST_EIGENVALUE = 0.02  # as a share of the largest; in a tiny graph, the ot
 class Structure:
     """A graph's edges, without their direction and with large weights damped.
 
+    Args:
+        edges: The edges.
+        seeds: The nodes' `key_seeds`.
+        recipe: The constants.
+
     Attributes:
         links: The symmetric adjacency matrix.
         is_linked: Whether each node has an edge.
         has_types: Whether there are several relations.
     """
 
-    def __init__(self, edges: Edges, size: int, recipe: Recipe) -> None:
+    def __init__(self, edges: Edges, seeds: Array, recipe: Recipe) -> None:
+        size, self._seeds = len(seeds), seeds
         edges = edges.links()
         if len(edges):
             edges = replace(edges, weight=np.log2(1 + edges.weight / np.median(edges.weight), dtype=np.float32))
@@ -38,22 +46,36 @@ class Structure:
         self.has_types = len(np.unique(edges.relation)) > 1
         self._steps = _normalised(self.links + sparse.eye_array(size), self._degrees + 1)
 
-    def communities(self, dim: int, seed: int) -> Floats:
-        """Return unit rows from the leading eigenvectors of the regularised adjacency matrix (Qin and Rohe 2013)."""
+    def communities(self, dim: int) -> tuple[Floats, float]:
+        """Return unit rows from the leading eigenvectors of the regularised adjacency matrix (Qin and Rohe 2013).
+
+        With them comes the last eigenvalue as a share of the second. It is near 1 if the graph has many more
+        communities than there are dimensions, so that the eigenvectors cannot tell them all apart.
+        """
         matrix = _normalised(self.links, self._degrees + self._recipe.regularisation * self._degrees.mean())
-        values, vectors = leading_eigenvectors(matrix, dim, self._recipe.products, seed)
+        values, vectors = leading_eigenvectors(matrix, dim, self._recipe.products, self._seeds)
         # The first eigenvector says little but the degree, so it may not outweigh the second.
         floor = _WEAKEST_EIGENVALUE * values[0]
-        vectors *= np.clip(values, floor, max(values[:2].min(), floor))
+        strengths = np.clip(values, floor, max(values[:2].min(), floor))
+        vectors *= strengths
         vectors = centred(unit_rows(vectors), self.is_linked)
-        return self.smoothed(vectors)
+        return self.smoothed(vectors), max(float(values[-1]), 0) / float(strengths[0])
 
-    def neighbourhoods(self, dim: int, seed: int) -> Floats:
+    def surroundings(self, dim: int) -> Floats:
+        """Return unit rows that are alike for nodes a few steps apart: random vectors, averaged along the edges."""
+        current = noise(self._seeds, padded(dim), stream=2)
+        following = in_lanes(current)
+        for _ in range(self._recipe.surrounding_steps):
+            combine(self._steps, current, current, (1, 0, 0), following)
+            current, following = following, current
+        return centred(unit_rows(current[:, :dim]), self.is_linked)
+
+    def neighbourhoods(self, dim: int) -> Floats:
         """Return unit rows that are alike for nodes with the same neighbours by the same relations."""
         contexts = self._typed_contexts() if self.has_types else self.links
         shares, commonness = rows_to_sum_one(contexts), contexts.sum(axis=0) ** 0.75
         shares.data = np.log1p(shares.data * commonness.sum() / commonness[shares.indices], dtype=np.float32)
-        return principal_rows(rows_to_unit_length(shares), dim, seed)
+        return principal_rows(rows_to_unit_length(shares), dim, self._seeds)
 
     def relations(self, dim: int) -> Floats:
         """Return unit rows that are alike for nodes with the same mix of relations, each in the same direction."""
@@ -103,11 +125,11 @@ def _normalised(matrix: sparse.csr_array, degrees: Array) -> sparse.csr_array:
     return scaled
 
 
-def principal_rows(matrix: sparse.csr_array, dim: int, seed: int) -> Floats:
+def principal_rows(matrix: sparse.csr_array, dim: int, seeds: Array) -> Floats:
     """Return unit rows along a sparse matrix's principal directions. An empty row stays zero."""
     rows = np.flatnonzero(np.diff(matrix.indptr))
     result = np.zeros((matrix.shape[0], dim), np.float32)
-    coordinates = svd.reduce([matrix[rows]], dim, seed, iterations=1)
+    coordinates = svd.reduce([matrix[rows]], dim, 0, iterations=1, row_seeds=seeds[rows])
     result[rows] = centred(unit_rows(coordinates), np.ones(len(rows), bool))
     return result
 

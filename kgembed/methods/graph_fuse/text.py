@@ -8,6 +8,7 @@ from scipy import sparse
 from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats, numbering, unit_rows
 from kgembed.numerics.katz import rows_to_unit_length
+from kgembed.numerics.noise import key_seeds, noise
 from kgembed.numerics.spectrum import in_lanes
 from kgembed.semantics.token_table import TokenTable
 from kgembed.text.tokens import word_parts
@@ -45,8 +46,7 @@ class TfIdf:
 
     def random_projection(self, dim: int, seed: int) -> Floats:
         """Return unit rows that keep every token's part in a text, however rare it is, with some noise."""
-        directions = np.random.default_rng(seed).standard_normal((self.matrix.shape[1], dim), np.float32)
-        return unit_rows(self.matrix @ directions)
+        return unit_rows(self.matrix @ noise(key_seeds(self._tokens, seed), dim, stream=3))
 
     def token_table(self, vectors: Floats, ridge: float) -> TokenTable:
         """Return the token vectors whose weighted sums come closest to the nodes' vectors.
