@@ -36,8 +36,7 @@ def train(graph: Graph, dim: int, seed: int, recipe: Recipe = Recipe()) -> Model
     structure, words = Structure(graph.triples(), seeds, recipe), TfIdf(graph.documents, recipe.tokens)
     with progress("Fusing structure, text and features"):
         views, crowding = _structure_views(structure, dim, recipe)
-        for content in _contents(graph, words, dim, seeds):
-            views.append((recipe.content, unit_rows(structure.smoothed(content) + recipe.own_content * content)))
+        views += [(recipe.content, view) for view in _content_views(graph, structure, words, dim, seeds, recipe)]
         vectors = _principal_components(views, graph.size, dim, seed, recipe.flattening)
         total_weight = math.hypot(*(weight for weight, _ in views))
         del views
@@ -76,11 +75,18 @@ def _structure_views(structure: Structure, dim: int, recipe: Recipe) -> tuple[li
     return views, crowding
 
 
-def _contents(graph: Graph, words: TfIdf, dim: int, seeds: Array) -> Iterator[Floats]:
+def _content_views(
+    graph: Graph, structure: Structure, words: TfIdf, dim: int, seeds: Array, recipe: Recipe
+) -> Iterator[Floats]:
+    def with_neighbours(content: Floats) -> Floats:
+        return unit_rows(structure.smoothed(content) + recipe.own_content * content)
+
     if words.matrix.nnz:
-        yield principal_rows(words.matrix, dim, seeds)
+        text = with_neighbours(principal_rows(words.matrix, dim, seeds, recipe.text_iterations))
+        axes, strengths = svd.principal_axes(text, dim)
+        yield unit_rows(text @ (axes * strengths**recipe.topics))
     if graph.features and (features := scaled_features(graph)).any():
-        yield features @ svd.principal_axes(features, dim)[0] if features.shape[1] > dim else features
+        yield with_neighbours(features @ svd.principal_axes(features, dim)[0] if features.shape[1] > dim else features)
 
 
 def _principal_components(

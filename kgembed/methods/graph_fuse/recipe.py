@@ -24,5 +24,7 @@ class Recipe:
 
     flattening: float = 0.15  # each principal component is divided by this power of its strength
 
+    topics: float = 0.3  # each principal component of the text is multiplied by this power of its strength
+    text_iterations: int = 4
     tokens: int = 100_000
     token_ridge: float = 1.0

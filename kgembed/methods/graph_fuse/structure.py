@@ -75,7 +75,7 @@ class Structure:
         contexts = self._typed_contexts() if self.has_types else self.links
         shares, commonness = rows_to_sum_one(contexts), contexts.sum(axis=0) ** 0.75
         shares.data = np.log1p(shares.data * commonness.sum() / commonness[shares.indices], dtype=np.float32)
-        return principal_rows(rows_to_unit_length(shares), dim, self._seeds)
+        return principal_rows(rows_to_unit_length(shares), dim, self._seeds, iterations=1)
 
     def relations(self, dim: int) -> Floats:
         """Return unit rows that are alike for nodes with the same mix of relations, each in the same direction."""
@@ -125,11 +125,11 @@ def _normalised(matrix: sparse.csr_array, degrees: Array) -> sparse.csr_array:
     return scaled
 
 
-def principal_rows(matrix: sparse.csr_array, dim: int, seeds: Array) -> Floats:
+def principal_rows(matrix: sparse.csr_array, dim: int, seeds: Array, iterations: int) -> Floats:
     """Return unit rows along a sparse matrix's principal directions. An empty row stays zero."""
     rows = np.flatnonzero(np.diff(matrix.indptr))
     result = np.zeros((matrix.shape[0], dim), np.float32)
-    coordinates = svd.reduce([matrix[rows]], dim, 0, iterations=1, row_seeds=seeds[rows])
+    coordinates = svd.reduce([matrix[rows]], dim, 0, iterations=iterations, row_seeds=seeds[rows])
     result[rows] = centred(unit_rows(coordinates), np.ones(len(rows), bool))
     return result
 
