@@ -13,7 +13,7 @@ MISSING = frozenset(("", "NA", "N/A", "nan", "NaN", "null", "NULL", "None"))
 
 # Columns that describe a row, or the person who gave it, and are never a count, a rating or a relation.
 _BYSTANDERS = re.compile(
-    r"|id|index|idx|row|no|nr|key|unnamed\d*|level\d|ctr|rank|.*(date|time|timestamp)|createdat|year|notes?|comments?"
+    r"|id|index|idx|row|no|nr|key|unnamed\d*|level\d|ctr|rank|.*(date|time|timestamp)|createdat|year|notes?|remarks?|comments?"
     r"|description|url|participant.*|(subject|subj|pp|recodedpp|user|worker|respondent|rater|pair|edge)(id|no|nr)?"
     r"|trial|session|age|gender|sex|nativelanguage|country|city|education|email|rt|pos|sd|std|stdev|variance|nraters"
 )

@@ -114,7 +114,9 @@ def test_a_file_of_labels_gives_the_same_scores_however_it_is_saved(tmp_path):
     model = kgembed.train(graph_of(*ends(in_groups=True)), "random", dim=4)
     rows = [(key, "big" if row % 4 else "small") for row, key in enumerate(KEYS)] + [("absent", "big")]
     (tmp_path / "a.tsv").write_text("".join(f"{key}\t{label}\n" for key, label in rows))
-    (tmp_path / "a.csv").write_text("Class;Node\n" + "".join(f"{label};{key}\n" for key, label in rows[::-1]))
+    (tmp_path / "a.csv").write_text(
+        "Class;Node\n" + "".join(f"{label.upper() if key < 'n1' else label};{key}\n" for key, label in rows[::-1])
+    )
     scores = kgembed.evaluate.nodes(model, tmp_path / "a.tsv")
     assert scores == kgembed.evaluate.nodes(model, tmp_path / "a.csv")
     majority = next(score for score in scores if score.metric == "micro_f1_majority")

@@ -1,5 +1,6 @@
 """Nodes' classes, from a file or from rows in hand."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,10 +36,12 @@ class LabelledNodes:
     def of(cls, rows: Iterable[Sequence[Any]]) -> Self:
         """Return the nodes in rows of a node, one of its classes, and perhaps its split.
 
+        Labels that differ only in letter case or Unicode form are one class.
+
         Raises:
             KgembedError: If a node is in two splits, or there are fewer than two classes or too many.
         """
-        listed = sorted({(str(node), str(label), str(split[0]) if split else "") for node, label, *split in rows})
+        listed = sorted({(str(node), _folded(label), str(split[0]) if split else "") for node, label, *split in rows})
         row_of, names = numbering(), sorted({label for _, label, _ in listed})
         if not 2 <= len(names) <= MAX_CLASSES:
             raise KgembedError(f"a classifier needs from 2 to {MAX_CLASSES:,} classes, and there are {len(names):,}")
@@ -70,3 +73,7 @@ class LabelledNodes:
             if not all(rows[-1][:2]):
                 raise table.error(line, "has an empty node or label")
         return cls.of(rows)
+
+
+def _folded(label: object) -> str:
+    return unicodedata.normalize("NFKC", str(label)).casefold()
