@@ -22,7 +22,8 @@ from kgembed.db.source_layout import Layout
 from kgembed.errors import KgembedError
 from kgembed.support.progress import progress
 
-FEWEST_LINKS = 400_000  # below this, Cypher is done before the server would have restarted
+# Below these, Cypher is as quick. A home that has a database already needs its server restarted as well.
+FEWEST_LINKS, FEWEST_LINKS_FOR_A_RESTART = 400_000, 1_500_000
 _LIST_SEPARATOR = "\x1f"
 _TYPES = {pa.string(): "string", pa.int64(): "long", pa.float64(): "double", pa.bool_(): "boolean"}
 # The importer is over before Java's optimising compiler could pay for itself, unless there are many millions of rows.
@@ -49,7 +50,7 @@ def load_if_empty(db: PrivateConnection, layout: Layout, record: Row) -> bool:
     """
     server, links = db.server, sum(len(links.head) for links in layout.links)
     is_new_home = not server.data.has_databases()
-    if links < FEWEST_LINKS or not (is_new_home or _is_empty(db)):
+    if links < (FEWEST_LINKS if is_new_home else FEWEST_LINKS_FOR_A_RESTART) or not (is_new_home or _is_empty(db)):
         return False
     with server.locked():
         commits = _log_sizes(server)
