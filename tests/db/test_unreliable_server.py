@@ -81,15 +81,15 @@ def test_dropped_connections_duplicate_nothing(mini, proxy, remote, mini_folder,
 
 
 def test_a_deadlock_is_tried_again(db, chain, monkeypatch):
-    """The user locks c, and then a, while kgembed has a and waits for c. Neo4j ends the one with fewer locks."""
+    """The user locks a node, and then those that kgembed holds while it waits. The one with fewer locks is ended."""
     seen, is_passing = [], failures.is_passing
     monkeypatch.setattr(failures, "is_passing", lambda error: seen.append(error.code) or is_passing(error))
-    holds_c = threading.Event()
+    holds_one = threading.Event()
 
-    def users_transaction():
+    def users_transaction(name):
         with db.connection.session(write=True) as session, session.begin_transaction() as transaction:
-            transaction.run("MATCH (n:Other|Entity) WHERE n:Other OR n.name = 'c' SET n.mine = 1").consume()
-            holds_c.set()
+            transaction.run("MATCH (n:Other|Entity) WHERE n:Other OR n.name = $n SET n.mine = 1", n=name).consume()
+            holds_one.set()
             # A transaction that waits for a lock while it commits is listed as closing.
             waiting = "SHOW TRANSACTIONS YIELD status WHERE status =~ 'Blocked.*|Closing'"
             for _ in range(2):
@@ -99,15 +99,25 @@ def test_a_deadlock_is_tried_again(db, chain, monkeypatch):
             transaction.run("MATCH (n:Entity) SET n.mine = 1").consume()
 
     db.query("UNWIND range(1, 100) AS i CREATE (:Other)", write=True)
-    with ThreadPoolExecutor(1) as pool:
+
+    def deadlocks(name):
         user = []
-        after_first(
-            monkeypatch, "ingest/entities", lambda: (user.append(pool.submit(users_transaction)), holds_c.wait())
-        )
-        db.ingest("triples", chain, name="t")
-        user[0].result()
-    assert "Neo.TransientError.Transaction.DeadlockDetected" in seen
-    assert db.query("MATCH (:Entity)-[r]->() RETURN count(r) AS links") == [{"links": 2}]
+        holds_one.clear()
+        with ThreadPoolExecutor(1) as pool:
+
+            def start_user():
+                user.append(pool.submit(users_transaction, name))
+                holds_one.wait()
+
+            after_first(monkeypatch, "ingest/entities", start_user)
+            db.ingest("triples", chain, name="t")
+            user[0].result()
+        assert db.query("MATCH (:Entity)-[r]->() RETURN count(r) AS links") == [{"links": 2}]
+        db.remove_source("t", discard_additions=True)
+        return "Neo.TransientError.Transaction.DeadlockDetected" in seen
+
+    # kgembed holds nothing yet while it waits for its first node, and reused ids decide which one that is.
+    assert any(map(deadlocks, "cbacba"))
 
 
 def test_writing_stops_when_the_lock_is_ended(db, chain, monkeypatch):
