@@ -8,16 +8,15 @@ from kgembed.db.connection import Connection, Row
 from kgembed.db.vector_writes import Places
 from kgembed.errors import KgembedError
 from kgembed.model import Model
-from kgembed.numerics import lapack
 from kgembed.numerics.arrays import Floats
+from kgembed.numerics.procrustes import best_rotation
 from kgembed.support.progress import note
 
 
 def aligned(db: Connection | None, model: Model, written: Row | None) -> Model:
     """Return the model rotated to lie as near as it can to the old one of its name. No cosine within it changes.
 
-    This is the orthogonal Procrustes problem (Schönemann 1966). A model whose `parameters` score links stays as it
-    is, since those belong to its axes.
+    A model whose `parameters` score links stays as it is, since those belong to its axes.
 
     Args:
         db: The database that the model is to be written to, if any.
@@ -38,9 +37,9 @@ def aligned(db: Connection | None, model: Model, written: Row | None) -> Model:
         return model
     if not len(ours):
         return model
-    left, strengths, right = lapack.svd((ours.T @ theirs).astype(np.float64))
-    note(f"Turned onto the old space: the mean cosine of old and new vectors is {strengths.sum() / len(ours):.2f}")
-    return model.rotated(left @ right)
+    rotation, summed_cosines = best_rotation(ours, theirs)
+    note(f"Turned onto the old space: the mean cosine of old and new vectors is {summed_cosines / len(ours):.2f}")
+    return model.rotated(rotation)
 
 
 def _saved(name: str) -> Model | None:

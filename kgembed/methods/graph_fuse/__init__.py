@@ -11,9 +11,10 @@ from kgembed.methods.graph_fuse.structure import Structure, principal_rows
 from kgembed.methods.graph_fuse.text import TfIdf
 from kgembed.methods.node_features import scaled_features
 from kgembed.model import Model
-from kgembed.numerics import lapack, svd
+from kgembed.numerics import svd
 from kgembed.numerics.arrays import Array, Floats, unit_rows
 from kgembed.numerics.noise import key_seeds
+from kgembed.numerics.procrustes import best_rotation
 from kgembed.support.progress import progress
 from kgembed.vectors import Vectors
 
@@ -112,6 +113,6 @@ def _with_detail(vectors: Floats, detail: Floats) -> Floats:
     """
     if not detail.any():
         return vectors
-    left, _, right = lapack.svd((vectors.T @ detail).astype(np.float64))
-    detail += vectors @ (left @ right).astype(np.float32)
+    rotation, _ = best_rotation(vectors, detail)
+    detail += vectors @ rotation.astype(np.float32)
     return unit_rows(detail)
